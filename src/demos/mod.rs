@@ -1,0 +1,5 @@
+//! Demonstrations: recorded states, with no actions.
+
+mod demonstrations;
+
+pub use demonstrations::{DemoError, Demonstrations, Episode};

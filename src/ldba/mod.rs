@@ -1,0 +1,5 @@
+//! Limit-deterministic Büchi automata.
+
+mod label;
+
+pub use label::Label;

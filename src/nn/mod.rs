@@ -1,0 +1,1 @@
+//! Multilayer perceptrons, and the two engines that train them.

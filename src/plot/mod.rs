@@ -1,0 +1,1 @@
+//! Pictures in SVG: scenes, paths and learning curves.

@@ -1,0 +1,1 @@
+//! Ready-made tasks, each with its formula and demonstrator.
