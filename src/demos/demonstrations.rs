@@ -1,4 +1,4 @@
-use crate::env::Numbers;
+use crate::env::{ActionSpace, EnvError, Moment, Numbers, SimulationError, SpecError};
 
 /// Episodes of finite states, all of one width. The default is no demonstration at all.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +29,18 @@ pub enum DemoError {
     /// A state holds a NaN or an infinity.
     #[error("element {element} of state {step} of demonstration {episode} is {value}; states must be finite")]
     NotFinite { episode: usize, step: usize, element: usize, value: f32 },
+    /// The controller being recorded returned an error.
+    #[error("the controller failed at {at}: {cause}")]
+    Controller { at: Moment, cause: EnvError },
+    /// The controller being recorded chose an action that the environment does not have.
+    #[error("the controller chose {action:?} at {at}, but the environment's actions are {space:?}")]
+    Action { at: Moment, action: Vec<f32>, space: ActionSpace },
+    /// The environment's description is invalid.
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    /// The environment failed.
+    #[error(transparent)]
+    Simulation(#[from] SimulationError),
 }
 
 impl Demonstrations {
