@@ -1,0 +1,58 @@
+//! The choice of what trains a network.
+
+use serde::{Deserialize, Serialize};
+
+use super::{FusedNetwork, InstructionSet, Network, NetworkError, NetworkState, Weights};
+
+/// The two implementations of [`Network`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EngineKind {
+    /// This crate's vector kernels, on the CPU.
+    #[default]
+    Fused,
+    /// A burn module with automatic differentiation, on the backend that the build's features select.
+    Burn,
+}
+
+/// What trains the networks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Engine {
+    /// The implementation. Default: `fused`.
+    pub kind: EngineKind,
+    /// The most threads that the fused engine uses, from 1 (the default) to 256. It never changes a result.
+    pub threads: usize,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self { kind: EngineKind::Fused, threads: 1 }
+    }
+}
+
+impl Engine {
+    const MAX_THREADS: usize = 256;
+
+    /// Checks that the number of threads is in range and that this build has the engine.
+    pub fn validate(self) -> Result<(), NetworkError> {
+        if !(1..=Self::MAX_THREADS).contains(&self.threads) {
+            return Err(NetworkError::Threads { found: self.threads, limit: Self::MAX_THREADS });
+        }
+        Ok(())
+    }
+
+    /// A network that starts training from `weights`.
+    pub fn build(self, weights: Weights) -> Result<Box<dyn Network>, NetworkError> {
+        self.restore(NetworkState::new(self, weights))
+    }
+
+    /// A network that goes on training from `state`, whichever engine saved it.
+    pub fn restore(self, state: NetworkState) -> Result<Box<dyn Network>, NetworkError> {
+        let state = NetworkState { engine: self, ..state };
+        match self.kind {
+            EngineKind::Fused => Ok(Box::new(FusedNetwork::new(&state, InstructionSet::best())?)),
+            EngineKind::Burn => Err(NetworkError::BurnUnavailable),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Adam and the soft update of the target, in one pass over a block.
+
+use super::parameters::Block;
+use super::row::Row;
+use crate::nn::adam::{FIRST_DECAY, SECOND_DECAY, Update};
+use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
+
+// The moments of a dead unit decay into denormal numbers, on which many processors are very slow.
+// So they are zeroed on the way there, long after they have stopped moving any weight.
+const TINY_GRADIENT: f32 = 1e-16;
+const TINY_FIRST_MOMENT: f32 = 1e-24;
+const TINY_SECOND_MOMENT: f32 = 1e-36;
+
+/// The same block of everything that a step reads or writes.
+pub(super) struct BlockState<'a> {
+    pub gradient: &'a Block,
+    pub weights: &'a mut [Row],
+    pub target: &'a mut [Row],
+    pub first_moment: &'a mut [Row],
+    pub second_moment: &'a mut [Row],
+}
+
+impl BlockState<'_> {
+    pub fn step(self, instructions: InstructionSet, update: Update) {
+        vectorized!(instructions, |simd| self.step_with(simd, update));
+    }
+
+    #[inline(always)]
+    fn step_with<S: Lanes>(self, simd: S, update: Update) {
+        let vectors = self.gradient.columns.len().div_ceil(S::F32_LANES);
+        let [first_decay, second_decay, descent, target_rate] = [
+            Vector::splat(simd, FIRST_DECAY),
+            Vector::splat(simd, SECOND_DECAY),
+            Vector::splat(simd, -update.rate),
+            Vector::splat(simd, update.target_rate),
+        ];
+        for (row, gradient) in self.gradient.rows.iter().enumerate() {
+            let (weights, target) = (&mut self.weights[row], &mut self.target[row]);
+            let (first_moment, second_moment) = (&mut self.first_moment[row], &mut self.second_moment[row]);
+            for index in 0..vectors {
+                let gradient = gradient.load(simd, index).flush_below(TINY_GRADIENT);
+                let first =
+                    first_moment.load(simd, index).mul_add(first_decay, gradient * (1.0 - FIRST_DECAY));
+                let square = gradient * gradient * (1.0 - SECOND_DECAY);
+                let second = second_moment.load(simd, index).mul_add(second_decay, square);
+                first_moment.store(index, first.flush_below(TINY_FIRST_MOMENT));
+                second_moment.store(index, second.flush_below(TINY_SECOND_MOMENT));
+
+                let direction = first / (second.sqrt() + update.epsilon);
+                let weight = direction.mul_add(descent, weights.load(simd, index));
+                weights.store(index, weight);
+                if update.target_rate != 0.0 {
+                    let old = target.load(simd, index);
+                    target.store(index, (weight - old).mul_add(target_rate, old));
+                }
+            }
+        }
+    }
+}

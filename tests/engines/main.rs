@@ -1,0 +1,5 @@
+//! Both engines, and every instruction set of the fused one, held to the same numbers.
+#![cfg(feature = "train")]
+
+mod agreement;
+mod support;
