@@ -39,6 +39,11 @@ impl Engine {
         if !(1..=Self::MAX_THREADS).contains(&self.threads) {
             return Err(NetworkError::Threads { found: self.threads, limit: Self::MAX_THREADS });
         }
+        let has_backend =
+            cfg!(any(feature = "flex", feature = "ndarray", feature = "cuda", feature = "wgpu"));
+        if self.kind == EngineKind::Burn && !has_backend {
+            return Err(NetworkError::BurnUnavailable);
+        }
         Ok(())
     }
 
@@ -52,6 +57,9 @@ impl Engine {
         let state = NetworkState { engine: self, ..state };
         match self.kind {
             EngineKind::Fused => Ok(Box::new(FusedNetwork::new(&state, InstructionSet::best())?)),
+            #[cfg(feature = "burn")]
+            EngineKind::Burn => Ok(Box::new(super::burn::BurnNetwork::new(&state)?)),
+            #[cfg(not(feature = "burn"))]
             EngineKind::Burn => Err(NetworkError::BurnUnavailable),
         }
     }

@@ -12,6 +12,8 @@ mod weights;
 
 #[cfg(feature = "train")]
 mod adam;
+#[cfg(feature = "burn")]
+mod burn;
 #[cfg(feature = "train")]
 mod engine;
 #[cfg(feature = "train")]

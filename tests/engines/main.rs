@@ -2,4 +2,6 @@
 #![cfg(feature = "train")]
 
 mod agreement;
+mod contract;
+mod state;
 mod support;

@@ -4,8 +4,10 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tiloil::nn::math::fill_normal;
 use tiloil::nn::{
-    Architecture, Engine, FusedNetwork, InstructionSet, Matrix, Network, NetworkState, Weights,
+    Architecture, Engine, EngineKind, FusedNetwork, InstructionSet, Matrix, Network, NetworkState, Weights,
 };
+
+pub const BURN: Engine = Engine { kind: EngineKind::Burn, threads: 1 };
 
 pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
@@ -54,7 +56,18 @@ pub fn networks(weights: &Weights) -> Vec<(String, Box<dyn Network>)> {
     for instructions in InstructionSet::available() {
         networks.push((name(&instructions), Box::new(FusedNetwork::new(&state, instructions).unwrap())));
     }
+    if BURN.validate().is_ok() {
+        networks.push((name(&"burn"), BURN.build(weights.clone()).unwrap()));
+    }
     networks
+}
+
+/// One update towards outputs of zero, on a batch drawn from `seed`.
+pub fn train(network: &mut dyn Network, inputs: usize, batch: usize, seed: u64) {
+    let input = normal(inputs, batch, seed);
+    let gradient = network.forward(&input).clone();
+    network.backward(&input, &gradient);
+    network.step(1e-3, 0.1);
 }
 
 /// The definition of the network, with `parameters` in the order of `Weights::values`.
