@@ -72,6 +72,15 @@ impl fmt::Display for InstructionSet {
     }
 }
 
+/// Runs `kernel` with the instructions of `simd` enabled.
+///
+/// The bound makes the closure a plain `FnOnce`. One that is also `Fn` would be called through a
+/// shim, which is not inlined and so lacks the instructions.
+#[inline(always)]
+pub(super) fn run<S: Lanes, Output>(simd: S, kernel: impl FnOnce() -> Output) -> Output {
+    simd.vectorize(kernel)
+}
+
 /// Evaluates `$kernel` on an [`InstructionSet`], with `$simd` bound to that set's [`Lanes`].
 macro_rules! vectorized {
     ($instructions:expr, |$simd:ident| $kernel:expr) => {{
@@ -87,7 +96,7 @@ macro_rules! vectorized {
         }
     }};
     (@run $simd:ident, $kernel:expr) => {
-        pulp::Simd::vectorize($simd, #[inline(always)] move || $kernel)
+        $crate::nn::simd::run($simd, #[inline(always)] move || $kernel)
     };
 }
 pub(super) use vectorized;
