@@ -1,1 +1,1 @@
-//! Finds the faults of an environment before any training does.
+//! Checks an environment before training.

@@ -1,19 +1,47 @@
 //! Imitation learning under temporal-logic constraints.
 
 pub mod env;
+mod estimate;
 pub mod ldba;
 pub mod nn;
+pub mod policy;
 
+#[cfg(feature = "train")]
+pub mod agent;
+#[cfg(feature = "train")]
+pub mod check;
 #[cfg(feature = "train")]
 pub mod demos;
 #[cfg(feature = "train")]
+pub mod discriminator;
+#[cfg(feature = "train")]
+pub mod learner;
+#[cfg(feature = "train")]
 pub mod ltl;
+#[cfg(feature = "train")]
+pub mod method;
 #[cfg(feature = "train")]
 pub mod plot;
 #[cfg(feature = "train")]
+pub mod product;
+#[cfg(feature = "train")]
+pub mod replay;
+#[cfg(feature = "train")]
+pub mod sac;
+#[cfg(feature = "train")]
+mod softmax;
+#[cfg(feature = "train")]
+pub mod tabular;
+#[cfg(feature = "train")]
 pub mod tasks;
 
-#[cfg(feature = "train")]
-pub use demos::Demonstrations;
 pub use env::{ActionSpace, EnvError, Environment, Spec, Step};
-pub use ldba::Label;
+pub use ldba::{Label, Ldba};
+pub use policy::Policy;
+#[cfg(feature = "train")]
+pub use {
+    agent::{Config, TiLoIL},
+    demos::Demonstrations,
+    method::Method,
+    product::ProductMdp,
+};

@@ -140,10 +140,8 @@ fn checked_label<E: Environment>(
 ) -> Checked<Label> {
     let label = environment.label(state).map_err(failed(at))?;
     let count = spec.propositions.len();
-    match label.bits().checked_ilog2().map(|highest| highest as usize) {
-        Some(proposition) if proposition >= count => {
-            Err(SimulationError::LabelRange { at, proposition, count })
-        }
-        _ => Ok(label),
+    match spec.unnamed_in(label) {
+        Some(proposition) => Err(SimulationError::LabelRange { at, proposition, count }),
+        None => Ok(label),
     }
 }

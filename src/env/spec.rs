@@ -110,6 +110,12 @@ impl Spec {
         }
         self.actions.validate()
     }
+
+    /// A proposition that holds in `label` but has no name here.
+    pub(crate) fn unnamed_in(&self, label: Label) -> Option<usize> {
+        let highest = label.bits().checked_ilog2()? as usize;
+        (highest >= self.propositions.len()).then_some(highest)
+    }
 }
 
 impl ActionSpace {

@@ -1,0 +1,233 @@
+use serde::{Deserialize, Serialize};
+
+use crate::env::{ActionSpace, Spec};
+use crate::learner::Ramp;
+use crate::method::{Method, ReplayConfig, RewardConfig};
+use crate::nn::EngineKind;
+use crate::sac::SacConfig;
+use crate::tabular::TableConfig;
+
+/// Every setting of a run. The default is meant for any task.
+///
+/// A setting left at `None` is derived from the environment and the demonstrations;
+/// [`TiLoIL::config`](super::TiLoIL::config) shows the result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// Decides every random choice of the run. Default: 0.
+    pub seed: u64,
+    /// The training steps in the environment, at least 1. Default: 400 episodes' worth, but no
+    /// fewer than 20,000 and no more than 500,000.
+    pub steps: Option<u64>,
+    /// Default: [`Method::Tiloil`].
+    pub method: Method,
+    /// Default: a table for finite states with discrete actions, and SAC otherwise.
+    pub learner: Option<LearnerKind>,
+    /// What computes the networks. Default: the fused engine.
+    pub engine: EngineKind,
+    /// The most threads to use, from 1 to 256. The result does not depend on it. Default: 1.
+    pub threads: usize,
+    /// Steps of random actions before learning starts, at least 1. Default: 1,000, or half of a
+    /// shorter run.
+    pub warm_up: Option<u64>,
+    /// Moves per update, from 1 to 65,536. Default: 64.
+    pub batch: usize,
+    /// What the critics are taught.
+    pub target: TargetConfig,
+    /// How violations are kept rare.
+    pub safety: SafetyConfig,
+    /// The stage reward.
+    pub reward: RewardConfig,
+    /// What batches are drawn from.
+    pub replay: ReplayConfig,
+    /// The networks' shapes and learning rate.
+    pub networks: NetworkConfig,
+    /// Soft actor-critic.
+    pub sac: SacConfig,
+    /// Tabular Q-learning.
+    pub table: TableConfig,
+    /// How the policy to keep is chosen and judged.
+    pub evaluation: EvaluationConfig,
+    /// Reasons to stop before the steps are used up.
+    pub stop: StopConfig,
+}
+
+/// The two learners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LearnerKind {
+    /// Soft actor-critic.
+    Sac,
+    /// Tabular Q-learning, for discrete actions.
+    Table,
+}
+
+/// The settings of the critics' target. `L` is the mean length of a demonstrated segment, or a
+/// third of an episode if none is complete, and at least 15.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TargetConfig {
+    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 4 / L`.
+    pub discount: Option<f32>,
+    /// The most steps in a backup, from 1 to 1,000. Default: `L / 50`, from 1 to 8.
+    pub backup_steps: Option<usize>,
+    /// The share of a visit's value that depends on what follows, from 0 to 1. Default: 0.5.
+    pub carry: f32,
+}
+
+/// The settings of the critics' second output, the risk of a violation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SafetyConfig {
+    /// The weight of risk against the logarithm of value, from 0 to 1,000. At 0 throughout, no
+    /// risk is estimated. Default: from 0 to 10.
+    pub caution: Ramp,
+    /// The discount of risk, from 0 to 0.99999. Default: `1 - 1 / L`.
+    pub discount: Option<f32>,
+}
+
+/// The settings of the networks. A task is large if a state and an action have over 16 numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NetworkConfig {
+    /// The actor's hidden layers. Default: two of 64, or of 128 for a large task.
+    pub actor: Option<Vec<usize>>,
+    /// The hidden layers of each critic, and of the inverse model. Default: as for the actor.
+    pub critic: Option<Vec<usize>>,
+    /// Normalise the critics' hidden layers. Default: true.
+    pub layer_norm: bool,
+    /// The first learning rate, from 1e-8 to 1. Default: 0.003, or 0.001 for a large task.
+    pub learning_rate: Option<f32>,
+    /// The share of it that is left at the end, from 0 to 1. Default: 0.05.
+    pub final_rate: f32,
+    /// The standard deviation that states are scaled to, from 0.001 to 1,000. Default: 2.
+    pub input_scale: f32,
+}
+
+/// The settings of evaluation, which never changes what is learned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EvaluationConfig {
+    /// How often the policy is tried during a run, up to 10,000. At 0 the last policy is kept. Default: 50.
+    pub times: u64,
+    /// The episodes that the kept policy must have been tried on, where episodes vary. Default: 300.
+    pub confirmation_episodes: usize,
+    /// The fresh episodes of the final verdict, at least 1. Default: 100.
+    pub episodes: usize,
+}
+
+/// Reasons to stop early. They are checked between episodes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StopConfig {
+    /// Stop after training for this long since the start or the last resume. Default: never.
+    pub seconds: Option<f64>,
+    /// Stop once a confirmed policy makes this many visits and never violates. Default: never.
+    pub visits: Option<f64>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            steps: None,
+            method: Method::Tiloil,
+            learner: None,
+            engine: EngineKind::Fused,
+            threads: 1,
+            warm_up: None,
+            batch: 64,
+            target: TargetConfig { discount: None, backup_steps: None, carry: 0.5 },
+            safety: SafetyConfig { caution: Ramp { from: 0.0, to: 10.0 }, discount: None },
+            reward: RewardConfig::default(),
+            replay: ReplayConfig::default(),
+            networks: NetworkConfig {
+                actor: None,
+                critic: None,
+                layer_norm: true,
+                learning_rate: None,
+                final_rate: 0.05,
+                input_scale: 2.0,
+            },
+            sac: SacConfig::default(),
+            table: TableConfig::default(),
+            evaluation: EvaluationConfig { times: 50, confirmation_episodes: 300, episodes: 100 },
+            stop: StopConfig::default(),
+        }
+    }
+}
+
+impl Config {
+    /// The method and the settings as the paper prints them.
+    pub fn paper() -> Self {
+        let default = Self::default();
+        Self {
+            method: Method::Printed,
+            warm_up: Some(2000),
+            target: TargetConfig { discount: Some(0.99), backup_steps: Some(1), ..default.target },
+            safety: SafetyConfig { caution: Ramp { from: 0.0, to: 0.0 }, ..default.safety },
+            reward: RewardConfig { every: 1, ..default.reward },
+            networks: NetworkConfig {
+                actor: Some(vec![256; 3]),
+                critic: Some(vec![256; 2]),
+                layer_norm: false,
+                learning_rate: Some(3e-4),
+                final_rate: 1.0,
+                input_scale: 1.0,
+            },
+            sac: SacConfig::paper(),
+            ..default
+        }
+    }
+
+    /// These settings with another seed.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// These settings with another step budget.
+    pub fn with_steps(self, steps: u64) -> Self {
+        Self { steps: Some(steps), ..self }
+    }
+
+    /// Fills in every setting that was left to be derived, and returns those as plain values.
+    pub(super) fn derive(&mut self, spec: &Spec, demonstrated_segment_length: Option<f32>) -> Derived {
+        let length = demonstrated_segment_length.unwrap_or(spec.episode_steps as f32 / 3.0).clamp(15.0, 1e4);
+        let is_large = spec.state_width + spec.actions.width() > 16;
+        let is_tabular = spec.finite_states && matches!(spec.actions, ActionSpace::Discrete(_));
+        let steps = *self.steps.get_or_insert((400 * spec.episode_steps as u64).clamp(20_000, 500_000));
+        let actor = self.networks.actor.get_or_insert(vec![if is_large { 128 } else { 64 }; 2]).clone();
+        Derived {
+            steps,
+            learner: *self.learner.get_or_insert(if is_tabular {
+                LearnerKind::Table
+            } else {
+                LearnerKind::Sac
+            }),
+            warm_up: *self.warm_up.get_or_insert(steps.div_ceil(2).min(1000)),
+            discount: *self.target.discount.get_or_insert(1.0 - 4.0 / length),
+            backup_steps: *self
+                .target
+                .backup_steps
+                .get_or_insert(((length / 50.0).round() as usize).clamp(1, 8)),
+            risk_discount: *self.safety.discount.get_or_insert(1.0 - 1.0 / length),
+            learning_rate: *self.networks.learning_rate.get_or_insert(if is_large { 1e-3 } else { 3e-3 }),
+            critic: self.networks.critic.get_or_insert(actor.clone()).clone(),
+            actor,
+        }
+    }
+}
+
+/// The settings that depend on the task, as a run uses them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Derived {
+    pub(super) steps: u64,
+    pub(super) learner: LearnerKind,
+    pub(super) warm_up: u64,
+    pub(super) discount: f32,
+    pub(super) backup_steps: usize,
+    pub(super) risk_discount: f32,
+    pub(super) learning_rate: f32,
+    pub(super) actor: Vec<usize>,
+    pub(super) critic: Vec<usize>,
+}

@@ -1,0 +1,73 @@
+//! What the training loop asks of [`Sac`](crate::sac::Sac) and of [`Table`](crate::tabular::Table).
+
+use serde::{Deserialize, Serialize};
+
+pub use crate::estimate::Estimate;
+use crate::nn::Matrix;
+
+/// The generator behind every random choice. It is seeded, and stored in checkpoints.
+pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// An off-policy learner. It knows nothing of rewards or discounts: it is told what to expect.
+///
+/// Continuous actions lie in [-1, 1]; a discrete action is its index.
+pub trait Learner {
+    /// Writes an exploring action for one observation.
+    fn explore(&mut self, observation: &[f32], rng: &mut Generator, action: &mut [f32]);
+
+    /// What following the policy is worth from each of the `observations`, one per column.
+    fn estimate(&mut self, observations: &Matrix, rng: &mut Generator) -> &[Estimate];
+
+    /// Moves the critic towards the batch's targets, and the policy towards the critic's choice.
+    fn update(&mut self, batch: &Batch, pace: Pace, rng: &mut Generator) -> Diagnostics;
+}
+
+/// Moves to learn from, one per column.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    /// Where each move started.
+    pub observations: Matrix,
+    /// The action taken.
+    pub actions: Matrix,
+    /// What that action turned out to be worth.
+    pub targets: Vec<Estimate>,
+}
+
+/// The settings that change in the course of a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pace {
+    /// The share of the run that is over, from 0 to 1.
+    pub progress: f32,
+    /// The step size of Adam.
+    pub learning_rate: f32,
+    /// The weight of risk against value. See [`Estimate::merit`].
+    pub caution: f32,
+}
+
+/// How an update went.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diagnostics {
+    /// The mean squared distance of the critic's values from their targets.
+    pub critic_error: f32,
+    /// The policy's mean entropy, in nats. A table reports 0.
+    pub entropy: f32,
+    /// The weight of entropy in the actor's loss. A table reports 0.
+    pub temperature: f32,
+}
+
+/// A number that changes linearly over a run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ramp {
+    /// The number at the start.
+    pub from: f32,
+    /// The number at the end.
+    pub to: f32,
+}
+
+impl Ramp {
+    /// The number when the share `progress` of the run is over.
+    pub fn at(self, progress: f32) -> f32 {
+        self.from + (self.to - self.from) * progress.clamp(0.0, 1.0)
+    }
+}

@@ -1,0 +1,134 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Backup, Target};
+use crate::demos::Demonstrations;
+use crate::env::{Moment, SimulationError};
+use crate::ldba::Ldba;
+use crate::nn::Matrix;
+use crate::policy::Encoder;
+use crate::product::{Arrival, Edge, ProductMdp};
+use crate::replay::{Move, Replay};
+
+/// All that there is to learn from, and the means to read it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Experience {
+    pub(crate) ldba: Ldba,
+    pub(crate) encoder: Encoder,
+    pub(crate) own: Replay,
+    /// Their moves have no action.
+    pub(crate) demonstrations: Replay,
+}
+
+/// A stored state, paired with any automaton state: the environment does not depend on the automaton.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Row {
+    pub(crate) demonstrated: bool,
+    pub(crate) id: u64,
+    pub(crate) automaton_state: usize,
+}
+
+/// One or more consecutive moves, learned from as one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stretch {
+    pub(crate) backup: Backup,
+    pub(crate) steps: i32,
+    pub(crate) arrival: Arrival,
+    pub(crate) end: Row,
+}
+
+impl Experience {
+    /// Labels the demonstrations and lifts them to the product, along their best run through jumps.
+    pub(crate) fn new(
+        product: &ProductMdp,
+        demonstrations: &Demonstrations,
+        capacity: usize,
+        share_codes: bool,
+    ) -> Result<Self, SimulationError> {
+        let (spec, ldba) = (product.spec(), product.ldba());
+        let state_count = demonstrations.episodes().iter().map(|episode| episode.states().len()).sum();
+        let mut lifted = Replay::new(spec.state_width, 0, state_count);
+        for (episode, demonstration) in (0..).zip(demonstrations.episodes()) {
+            let label = |(step, state)| {
+                product.simulator().label_of(state, Moment { purpose: "demonstration", episode, step })
+            };
+            let labels = demonstration.states().enumerate().map(label).collect::<Result<Vec<_>, _>>()?;
+            let run = ldba.run(&labels);
+            let mut states = demonstration.states();
+            states.next().inspect(|first| lifted.start_episode(first));
+            for ((state, &next_label), pair) in states.zip(&labels[1..]).zip(run.states().windows(2)) {
+                // What follows a violation still shows how to move, so it is replayed from the start.
+                let leads_on = |&from: &usize| !ldba.is_sink(from) && ldba.next(from, next_label) == pair[1];
+                let automaton_state = options(ldba, pair[0]).find(leads_on).unwrap_or(0);
+                lifted.push(Move { automaton_state, action: &[], next_label, terminated: false }, state);
+            }
+        }
+        Ok(Self {
+            encoder: Encoder::new(spec.state_width, ldba, share_codes),
+            ldba: ldba.clone(),
+            own: Replay::new(spec.state_width, spec.actions.width(), capacity),
+            demonstrations: lifted,
+        })
+    }
+
+    /// The mean number of non-accepting steps in a complete demonstrated segment, if there is one.
+    pub(crate) fn demonstrated_segment_length(&self) -> Option<f32> {
+        let (mut total, mut segments, mut length) = (0_u64, 0_u64, 0);
+        for made in self.demonstrations.ids().map(|id| self.demonstrations.move_from(id)) {
+            match made.map(|made| self.edge(made.automaton_state, made).arrival) {
+                Some(Arrival::Ordinary) => length += 1,
+                None | Some(Arrival::Violated) => length = 0,
+                Some(_) => (total, segments, length) = (total + length, segments + u64::from(length > 0), 0),
+            }
+        }
+        (segments > 0).then(|| total as f32 / segments as f32)
+    }
+
+    /// Fits the encoder to the demonstrations and to the agent's states so far, which count alike.
+    pub(crate) fn standardise(&mut self, deviation: f32) {
+        let groups =
+            [&self.own, &self.demonstrations].map(|replay| replay.ids().map(|id| replay.state(id)).collect());
+        self.encoder.standardise(&groups, deviation);
+    }
+
+    pub(crate) fn state(&self, row: Row) -> &[f32] {
+        self.replay(row).state(row.id)
+    }
+
+    pub(crate) fn observe(&self, rows: &[Row], observations: &mut Matrix) {
+        self.encoder.encode_all(rows.iter().map(|&row| (self.state(row), row.automaton_state)), observations);
+    }
+
+    /// Up to `most_steps` moves from `start`, which must have one.
+    ///
+    /// It stops where the automaton moves on or may jump, so one reward serves all its steps.
+    pub(crate) fn stretch(&self, start: Row, most_steps: usize, target: Target, gamma: f32) -> Stretch {
+        let nothing = Backup { paid: 0.0, reward_weight: 0.0, discount: 1.0 };
+        let mut stretch = Stretch { backup: nothing, steps: 0, arrival: Arrival::Ordinary, end: start };
+        for made in (start.id..).take(most_steps).map_while(|id| self.replay(start).move_from(id)) {
+            let edge = self.edge(start.automaton_state, made);
+            stretch = Stretch {
+                backup: stretch.backup.then(target.backup(edge, gamma)),
+                steps: stretch.steps + 1,
+                arrival: edge.arrival,
+                end: Row { id: stretch.end.id + 1, automaton_state: edge.to, ..start },
+            };
+            if edge.to != edge.from || edge.arrival.is_final() || !self.ldba.jumps(edge.to).is_empty() {
+                break;
+            }
+        }
+        stretch
+    }
+
+    fn edge(&self, from: usize, made: Move<'_>) -> Edge {
+        Edge::new(&self.ldba, from, made.next_label, made.terminated)
+    }
+
+    fn replay(&self, row: Row) -> &Replay {
+        if row.demonstrated { &self.demonstrations } else { &self.own }
+    }
+}
+
+/// The automaton states that the next move can start from: `state` itself, then its jumps' targets.
+pub(crate) fn options(ldba: &Ldba, state: usize) -> impl Iterator<Item = usize> {
+    std::iter::once(state).chain(ldba.jumps(state).iter().copied())
+}

@@ -1,0 +1,115 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Builder, Experience, Row};
+use crate::env::{ActionSpace, Spec};
+use crate::estimate::best;
+use crate::learner::Generator;
+use crate::nn::{Matrix, Network, NetworkError};
+use crate::softmax::Softmax;
+
+/// Guesses the action behind a demonstrated move, having seen the agent's own: `(s, s' - s) -> a`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct InverseModel {
+    network: Box<dyn Network>,
+    discrete: bool,
+    /// What brings each element of `s' - s` to a size near 1.
+    change_gain: Vec<f32>,
+    #[serde(skip)]
+    rows: Vec<Row>,
+    #[serde(skip)]
+    inputs: Matrix,
+    #[serde(skip)]
+    gradient: Matrix,
+    #[serde(skip)]
+    softmax: Softmax,
+}
+
+impl InverseModel {
+    pub(super) fn new(spec: &Spec, hidden: &[usize], build: &mut Builder<'_>) -> Result<Self, NetworkError> {
+        let (discrete, outputs) = match &spec.actions {
+            ActionSpace::Continuous(bounds) => (false, bounds.len()),
+            ActionSpace::Discrete(count) => (true, *count),
+        };
+        let network = build(2 * spec.state_width, hidden, outputs)?;
+        let (rows, inputs, gradient, softmax) = Default::default();
+        Ok(Self {
+            network,
+            discrete,
+            change_gain: vec![1.0; spec.state_width],
+            rows,
+            inputs,
+            gradient,
+            softmax,
+        })
+    }
+
+    /// Fits the scale of changes to the agent's moves so far and to the demonstrated ones.
+    pub(super) fn standardise(&mut self, experience: &Experience) {
+        for (element, gain) in self.change_gain.iter_mut().enumerate() {
+            let mean_squares = [&experience.own, &experience.demonstrations].map(|replay| {
+                let change = |id| f64::from(replay.state(id + 1)[element] - replay.state(id)[element]);
+                let moves = replay.ids().filter(|&id| replay.move_from(id).is_some());
+                moves.map(|id| change(id).powi(2)).sum::<f64>() / replay.moves().max(1) as f64
+            });
+            let size = mean_squares.iter().sum::<f64>() / 2.0;
+            *gain = if size > 1e-24 { size.sqrt().recip() as f32 } else { 0.0 };
+        }
+    }
+
+    /// One step on `batch` of the agent's moves: by squared error, or cross-entropy for discrete actions.
+    pub(super) fn fit(
+        &mut self,
+        experience: &Experience,
+        batch: usize,
+        learning_rate: f32,
+        rng: &mut Generator,
+    ) {
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.clear();
+        let moves = (0..batch).filter_map(|_| experience.own.sample(rng));
+        rows.extend(moves.map(|(id, _)| Row { demonstrated: false, id, automaton_state: 0 }));
+        self.describe(&rows, experience);
+
+        let output = self.network.forward(&self.inputs);
+        if self.discrete {
+            self.softmax.set(output);
+        }
+        self.gradient.clone_from(if self.discrete { &self.softmax.probability } else { output });
+        for (column, made) in rows.iter().filter_map(|row| experience.own.move_from(row.id)).enumerate() {
+            for (row, errors) in self.gradient.rows_mut().enumerate() {
+                let truth =
+                    if self.discrete { f32::from(made.action[0] == row as f32) } else { made.action[row] };
+                errors[column] = (errors[column] - truth) / batch as f32;
+            }
+        }
+        self.network.backward(&self.inputs, &self.gradient);
+        self.network.step(learning_rate, 0.0);
+        self.rows = rows;
+    }
+
+    /// Writes the likeliest action of each of `rows` into the first columns of `actions`.
+    pub(super) fn label(&mut self, rows: &[Row], experience: &Experience, actions: &mut Matrix) {
+        self.describe(rows, experience);
+        let output = self.network.forward(&self.inputs);
+        if self.discrete {
+            for (column, action) in actions.row_mut(0)[..rows.len()].iter_mut().enumerate() {
+                *action = best(output.rows().map(|logits| logits[column])) as f32;
+            }
+        } else {
+            for (actions, guesses) in actions.rows_mut().zip(output.rows()) {
+                actions.iter_mut().zip(guesses).for_each(|(action, guess)| *action = guess.clamp(-1.0, 1.0));
+            }
+        }
+    }
+
+    fn describe(&mut self, rows: &[Row], experience: &Experience) {
+        self.inputs.resize(2 * self.change_gain.len(), rows.len());
+        for (column, &row) in rows.iter().enumerate() {
+            let (from, to) = (experience.state(row), experience.state(Row { id: row.id + 1, ..row }));
+            let changes =
+                from.iter().zip(to).zip(&self.change_gain).map(|((from, to), gain)| (to - from) * gain);
+            let numbers = experience.encoder.scale(from).chain(changes);
+            numbers.enumerate().for_each(|(feature, number)| self.inputs.set(feature, column, number));
+        }
+    }
+}

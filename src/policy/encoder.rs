@@ -1,0 +1,123 @@
+use serde::{Deserialize, Serialize};
+
+use crate::ldba::Ldba;
+
+/// Scaled states are clamped to this many deviations, so that one outlier cannot swamp a network.
+const MAX_DEVIATIONS: f32 = 10.0;
+
+/// Turns a state and an automaton state into what networks see: the scaled state, then a one-hot code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Encoder {
+    /// A state element `x` becomes `(x - centre) * gain`, clamped to `[-limit, limit]`.
+    pub(crate) centre: Vec<f32>,
+    pub(crate) gain: Vec<f32>,
+    pub(crate) limit: f32,
+    /// The code of each automaton state.
+    pub(crate) codes: Vec<usize>,
+    pub(crate) code_count: usize,
+}
+
+impl Encoder {
+    /// An encoder that leaves states as they are.
+    ///
+    /// With `share_codes`, automaton states that have the same edges and jumps get one code,
+    /// and so share their experience.
+    pub fn new(state_width: usize, ldba: &Ldba, share_codes: bool) -> Self {
+        let (mut codes, mut code_count) = (vec![0; ldba.state_count()], 0);
+        // No move is ever made from the sink, so it needs no code of its own.
+        for state in (0..ldba.state_count()).filter(|&state| !ldba.is_sink(state)) {
+            let twin = if share_codes { ldba.representative(state) } else { state };
+            codes[state] = if twin < state { codes[twin] } else { code_count };
+            code_count += usize::from(twin == state);
+        }
+        Self {
+            centre: vec![0.0; state_width],
+            gain: vec![1.0; state_width],
+            limit: f32::MAX,
+            codes,
+            code_count,
+        }
+    }
+
+    /// Scales states to mean 0 and the given `deviation`. Each group of states counts alike,
+    /// whatever its size.
+    pub fn standardise(&mut self, groups: &[Vec<&[f32]>], deviation: f32) {
+        let groups: Vec<_> = groups.iter().filter(|group| !group.is_empty()).collect();
+        let average = |measure: &dyn Fn(&[f32]) -> f64| {
+            let means = groups
+                .iter()
+                .map(|group| group.iter().map(|state| measure(state)).sum::<f64>() / group.len() as f64);
+            means.sum::<f64>() / groups.len().max(1) as f64
+        };
+        for (element, (centre, gain)) in self.centre.iter_mut().zip(&mut self.gain).enumerate() {
+            let mean = average(&|state| state[element].into());
+            let spread = average(&|state| (f64::from(state[element]) - mean).powi(2)).sqrt();
+            // An element that has only shown rounding noise so far must not have it magnified.
+            let is_constant = spread <= 1e-6 * mean.abs() + 1e-12;
+            *centre = mean as f32;
+            *gain = (f64::from(deviation) / if is_constant { mean.abs().max(1.0) } else { spread }) as f32;
+        }
+        self.limit = MAX_DEVIATIONS * deviation;
+    }
+
+    /// How many numbers an observation has.
+    pub fn width(&self) -> usize {
+        self.centre.len() + self.code_count
+    }
+
+    /// The place of the 1 in an automaton state's code.
+    pub fn code(&self, automaton_state: usize) -> usize {
+        self.codes[automaton_state]
+    }
+
+    /// The scaled state alone.
+    pub fn scale(&self, state: &[f32]) -> impl Iterator<Item = f32> {
+        let scaling = self.centre.iter().zip(&self.gain);
+        state
+            .iter()
+            .zip(scaling)
+            .map(|(x, (centre, gain))| ((x - centre) * gain).max(-self.limit).min(self.limit))
+    }
+
+    /// Replaces the contents of `observation`.
+    pub fn encode(&self, state: &[f32], automaton_state: usize, observation: &mut Vec<f32>) {
+        observation.clear();
+        observation.extend(self.scale(state));
+        observation.resize(self.width(), 0.0);
+        observation[self.centre.len() + self.code(automaton_state)] = 1.0;
+    }
+
+    /// Replaces the contents of `observations` by a column per state and automaton state.
+    #[cfg(feature = "train")]
+    pub fn encode_all<'a>(
+        &self,
+        pairs: impl ExactSizeIterator<Item = (&'a [f32], usize)>,
+        observations: &mut crate::nn::Matrix,
+    ) {
+        observations.resize(self.width(), pairs.len());
+        observations.fill(0.0);
+        for (column, (state, automaton_state)) in pairs.enumerate() {
+            self.scale(state).enumerate().for_each(|(row, number)| observations.set(row, column, number));
+            observations.set(self.centre.len() + self.code(automaton_state), column, 1.0);
+        }
+    }
+}
+
+#[cfg(all(test, feature = "train"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_count_alike_and_twin_states_share_a_code() {
+        let ldba = crate::ltl::translate("GF(y & XF(g & XF r)) & G!b", &["y", "g", "r", "b"]).unwrap();
+        let mut encoder = Encoder::new(2, &ldba, true);
+        encoder.standardise(&[vec![&[10.0, 7.0][..]; 9], vec![&[30.0, 7.0]], vec![]], 2.0);
+
+        let mut observation = Vec::new();
+        encoder.encode(&[30.0, 7.0], 3, &mut observation);
+        assert_eq!(observation, [2.0, 0.0, 1.0, 0.0, 0.0]);
+        encoder.encode(&[-1e9, 7.0], 2, &mut observation);
+        assert_eq!(observation, [-20.0, 0.0, 0.0, 0.0, 1.0]);
+        assert_eq!(Encoder::new(2, &ldba, false).width(), 6);
+    }
+}

@@ -1,0 +1,96 @@
+//! The policy for discrete actions: a softmax, over which every expectation is exact.
+
+use rand::RngExt;
+
+use super::critics::Outlook;
+use crate::estimate::best;
+use crate::learner::{Estimate, Generator};
+use crate::nn::Matrix;
+use crate::softmax::Softmax;
+
+/// A batch of distributions over the actions.
+#[derive(Default)]
+pub(super) struct Categorical {
+    softmax: Softmax,
+    mean_cost: Vec<f32>,
+    gradient: Matrix,
+}
+
+/// Samples one action, as the largest logit after adding Gumbel noise.
+pub(super) fn draw(logits: &[f32], rng: &mut Generator) -> usize {
+    best(logits.iter().map(|logit| logit - (-rng.random::<f32>().ln()).ln()))
+}
+
+impl Categorical {
+    pub(super) fn set(&mut self, logits: &Matrix) {
+        self.softmax.set(logits);
+    }
+
+    pub(super) fn mean_entropy(&self) -> f32 {
+        let Softmax { probability, log_probability, .. } = &self.softmax;
+        let terms = probability.rows().flatten().zip(log_probability.rows().flatten());
+        -terms.map(|(probability, log)| probability * log).sum::<f32>() / probability.batch() as f32
+    }
+
+    /// Adds to `estimates` the expected soft value `Q - bonus * log pi`, and the expected risk.
+    pub(super) fn expect(&self, outlook: Outlook<'_>, bonus: f32, estimates: &mut [Estimate]) {
+        for (action, chances) in self.softmax.probability.rows().enumerate() {
+            let (values, logs) = (outlook.values(action), self.softmax.log_probability.row(action));
+            for (i, estimate) in estimates.iter_mut().enumerate() {
+                estimate.value += chances[i] * (values[i] - bonus * logs[i]);
+            }
+            for (i, risk) in outlook.risks(action).iter().enumerate() {
+                estimates[i].risk += chances[i] * risk;
+            }
+        }
+    }
+
+    /// The gradient in the logits of the mean of `E[temperature * log pi - objective]`.
+    pub(super) fn gradient(&mut self, objective: &Matrix, temperature: f32) -> &Matrix {
+        let Softmax { probability, log_probability, .. } = &self.softmax;
+        let batch = objective.batch();
+        self.gradient.resize(objective.features(), batch);
+        self.mean_cost.clear();
+        self.mean_cost.resize(batch, 0.0);
+        for (action, costs) in self.gradient.rows_mut().enumerate() {
+            let [chances, logs, objective] =
+                [probability, log_probability, objective].map(|matrix| matrix.row(action));
+            for (i, cost) in costs.iter_mut().enumerate() {
+                *cost = temperature * logs[i] - objective[i];
+                self.mean_cost[i] += chances[i] * *cost;
+            }
+        }
+        for (costs, chances) in self.gradient.rows_mut().zip(probability.rows()) {
+            for ((cost, chance), mean_cost) in costs.iter_mut().zip(chances).zip(&self.mean_cost) {
+                *cost = chance * (*cost - mean_cost) / batch as f32;
+            }
+        }
+        &self.gradient
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn a_fair_coin_is_pushed_towards_the_better_side() {
+        let mut categorical = Categorical::default();
+        categorical.set(&Matrix::zeros(2, 1));
+        assert!((categorical.mean_entropy() - 2.0_f32.ln()).abs() < 1e-6);
+
+        let mut objective = Matrix::zeros(2, 1);
+        objective.set(1, 0, 1.0);
+        let gradient = categorical.gradient(&objective, 0.7);
+        assert!((gradient.get(0, 0) - 0.25).abs() < 1e-6 && (gradient.get(1, 0) + 0.25).abs() < 1e-6);
+    }
+
+    #[test]
+    fn actions_are_drawn_with_their_softmax_probability() {
+        let mut rng = Generator::seed_from_u64(0);
+        let ones: usize = (0..10_000).map(|_| draw(&[0.0, 3.0_f32.ln()], &mut rng)).sum();
+        assert!((7_350..7_650).contains(&ones), "{ones}");
+    }
+}
