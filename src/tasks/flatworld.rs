@@ -75,7 +75,7 @@ impl World for FlatWorld {
     fn scene(&self) -> Scene {
         let [r, g, y, b] = DISCS;
         let scene = Scene::new(-EDGE..=EDGE, -EDGE..=EDGE).with_hazard("b", b);
-        scene.with_zone("r", r).with_zone("g", g).with_zone("y", y)
+        scene.with_zone("y", y).with_zone("g", g).with_zone("r", r)
     }
 
     fn pilot(&self, skill: Skill, _episode: u64, start: &[f32]) -> Pilot {
@@ -83,7 +83,7 @@ impl World for FlatWorld {
             (_, Aim::Stabilization) => Route::exact(&[], &[[-1.0, 0.15]]),
             (Skill::Demonstrator, _) => return circle(if start == START { -0.25 } else { 0.25 }),
             (Skill::Expert, _) if start == START => Route::exact(&[[-1.0, -0.2]], TIGHT_LAP),
-            (Skill::Expert, _) => Route::exact(&[[0.6, -0.7], [0.85, 0.1]], &[[0.45, 0.9]]),
+            (Skill::Expert, _) => Route::exact(&[[0.6, -0.7], [0.85, 0.1], [0.65, 0.5]], &[[0.45, 0.9]]),
         };
         route.pilot(STRIDE)
     }

@@ -1,6 +1,7 @@
 //! Deterministic grids with lettered zones.
 
 use std::array::from_fn;
+use std::cell::OnceCell;
 
 use rand::seq::IndexedRandom;
 
@@ -27,6 +28,7 @@ pub(super) struct Grid {
     /// The zones that the pilots pass, in order.
     tour: Vec<char>,
     repeats: bool,
+    plans: OnceCell<Vec<Vec<u32>>>,
     at: usize,
 }
 
@@ -69,7 +71,17 @@ impl Grid {
         let letters: Vec<char> = (0..width * height).map(|cell| letter(cell % width, cell / width)).collect();
         let propositions = ('a'..='z').filter(|name| letters.contains(name)).collect();
         let (start, tour) = (y * width + x, ('a'..).take(zones).collect());
-        Self { size, letters, propositions, start, episode_steps, tour, repeats: false, at: start }
+        Self {
+            size,
+            letters,
+            propositions,
+            start,
+            episode_steps,
+            tour,
+            repeats: false,
+            plans: OnceCell::new(),
+            at: start,
+        }
     }
 
     fn coordinates(&self, cell: usize) -> [usize; 2] {
@@ -93,6 +105,14 @@ impl Grid {
         let from = self.coordinates(cell);
         let [x, y] = from_fn(|axis| from[axis].saturating_add_signed(by[axis]).min(self.size[axis] - 1));
         y * self.size[0] + x
+    }
+
+    /// The steps to go while each zone of the tour is the next. On a loop they look two laps ahead.
+    fn plans(&self) -> &[Vec<u32>] {
+        self.plans.get_or_init(|| {
+            let (zones, ahead) = (self.tour.len(), self.tour.repeat(if self.repeats { 3 } else { 1 }));
+            (0..zones).map(|next| self.steps_to_go(&ahead[next..ahead.len().min(next + 2 * zones)])).collect()
+        })
     }
 
     /// For each cell, the fewest steps after arriving in it that pass `stops` in order and keep out of `z`.
@@ -157,12 +177,9 @@ impl World for Grid {
         })
     }
 
-    /// Takes a shortest path through the tour, with ties broken at random. On a loop it looks two laps ahead.
+    /// Takes a shortest path through the tour, with ties broken at random.
     fn pilot(&self, _skill: Skill, _episode: u64, _start: &[f32]) -> Pilot {
-        let (grid, zones) = (self.clone(), self.tour.len());
-        let ahead = self.tour.repeat(if self.repeats { 3 } else { 1 });
-        let plan = |next: usize| self.steps_to_go(&ahead[next..ahead.len().min(next + 2 * zones)]);
-        let plans: Vec<Vec<u32>> = (0..zones).map(plan).collect();
+        let (grid, zones, plans) = (self.clone(), self.tour.len(), self.plans().to_vec());
         let mut next = 0;
         Box::new(move |state, random| {
             let cell = grid.cell(state).unwrap_or(grid.start);

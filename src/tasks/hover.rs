@@ -73,12 +73,15 @@ impl World for Hover {
             .with_axes("rate of climb (m/s)", "height (cm)")
     }
 
-    /// Climbs at a rate in proportion to the height that is left.
+    /// Climbs no faster than it can brake before its aim, in the worst gusts.
     fn pilot(&self, skill: Skill, _episode: u64, _start: &[f32]) -> Pilot {
         let (urgency, top_rate, aim) =
-            if skill == Skill::Expert { (6.5, 4.0, 263.0) } else { (2.0, 0.7, 255.0) };
+            if skill == Skill::Expert { (8.0, 5.0, 268.0) } else { (2.0, 0.7, 255.0) };
         Box::new(move |state, _| {
-            let rate = f32::min(urgency * (aim - state[0]) / CENTIMETRES_PER_METRE, top_rate);
+            let left = (aim - state[0]) / CENTIMETRES_PER_METRE;
+            let (braking, lag) = (GRAVITY - GUST, (GRAVITY - GUST) * TIME_STEP / 2.0);
+            let stoppable = (2.0 * braking * left.max(0.0) + lag * lag).sqrt() - lag;
+            let rate = (urgency * left).min(stoppable).min(top_rate);
             vec![GRAVITY + (rate - state[1]) / TIME_STEP]
         })
     }

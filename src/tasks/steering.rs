@@ -88,7 +88,7 @@ pub(super) struct Route {
 impl Route {
     /// Passes exactly through each waypoint, at full speed.
     pub const fn exact(lead_in: &'static [Point], lap: &'static [Point]) -> Self {
-        Self { lead_in, lap, effort: 1.0, tolerance: 1e-3 }
+        Self { lead_in, lap, effort: 1.0, tolerance: 5e-7 }
     }
 
     pub fn pilot(self, gain: f32) -> Pilot {

@@ -4,6 +4,7 @@ use super::world::{Random, Skill, World};
 use crate::demos::{DemoError, Demonstrations};
 use crate::env::{ActionSpace, Moment, SimulationError, Simulator};
 use crate::ldba::Label;
+use crate::ltl::{self, LtlError};
 use crate::plot::Scene;
 
 /// The most that noise moves a demonstrator's continuous action, as a share of its range.
@@ -29,7 +30,6 @@ pub struct Task {
     /// The mean visits per episode that the paper reports for its default settings.
     pub paper: Option<f64>,
     /// Whether each visit is a lap, so that demonstrations stop at the second.
-    #[expect(dead_code, reason = "cutting needs the automaton")]
     pub(super) counts_laps: bool,
     pub(super) world: fn() -> Box<dyn World>,
 }
@@ -42,6 +42,9 @@ pub enum RecordingError {
     /// More states were asked for than a recording may hold.
     #[error("{count} episodes of {steps} steps are too many to record; the limit is {MAX_STATES} states")]
     TooLarge { count: usize, steps: usize },
+    /// The formula has no automaton.
+    #[error(transparent)]
+    Formula(#[from] LtlError),
     /// The environment failed.
     #[error(transparent)]
     Simulation(#[from] SimulationError),
@@ -66,11 +69,19 @@ impl Task {
 
     /// Records a slow and slightly noisy demonstrator, which satisfies the formula.
     ///
-    /// A demonstration lasts an episode.
+    /// Where visits are laps, a demonstration stops at the second; otherwise it lasts an episode.
     /// With one seed, a smaller set is the start of a larger one.
     pub fn demonstrations(&self, count: usize, seed: u64) -> Result<Demonstrations, RecordingError> {
-        let spec = self.simulator().spec().clone();
-        let recordings = self.record(Skill::Demonstrator, count, spec.episode_steps, seed)?;
+        let simulator = self.simulator();
+        let mut recordings = self.record(Skill::Demonstrator, count, simulator.spec().episode_steps, seed)?;
+        if self.counts_laps {
+            let automaton = ltl::translate(self.formula, &simulator.spec().propositions)?;
+            for (states, labels) in &mut recordings {
+                let run = automaton.run(labels);
+                let mut visits = (0..states.len()).filter(|&step| automaton.is_accepting(run.states()[step]));
+                states.truncate(visits.nth(1).map_or(usize::MAX, |second| second + 1));
+            }
+        }
         Ok(Demonstrations::new(recordings.into_iter().map(|(states, _)| states))?)
     }
 
