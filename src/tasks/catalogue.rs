@@ -188,7 +188,7 @@ pub(super) static TASKS: &[Task] = &[
         summary: "Hold a drone just under the ceiling, in gusts",
         formula: "FG a & G!z",
         steps: 20_000,
-        best_known: 53.0,
+        best_known: 53.6,
         paper: None,
         counts_laps: false,
         world: || Box::new(Hover::new()),
