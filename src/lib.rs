@@ -21,6 +21,10 @@ pub mod ltl;
 #[cfg(feature = "train")]
 pub mod method;
 #[cfg(feature = "train")]
+pub mod observe;
+#[cfg(feature = "onnx")]
+pub mod onnx;
+#[cfg(feature = "train")]
 pub mod plot;
 #[cfg(feature = "train")]
 pub mod product;

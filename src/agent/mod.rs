@@ -1,5 +1,6 @@
 //! The training loop and its settings.
 
+pub mod checkpoint;
 mod config;
 mod error;
 mod keeper;

@@ -30,6 +30,12 @@ impl Simulator {
         &self.spec
     }
 
+    /// The same environment with episodes of another length.
+    pub fn with_episode_steps(mut self, steps: usize) -> Self {
+        self.spec.episode_steps = steps;
+        self
+    }
+
     /// The current state. It is empty before the first reset.
     pub fn state(&self) -> &[f32] {
         &self.state
@@ -66,6 +72,11 @@ impl Simulator {
     pub fn label_of(&self, state: &[f32], at: Moment) -> Result<Label, SimulationError> {
         self.environment.label(state, &self.spec, at)
     }
+
+    /// What `state` becomes when it is read into the environment's state type and written again.
+    pub fn round_trip(&self, state: &[f32], at: Moment) -> Result<Vec<f32>, SimulationError> {
+        self.environment.round_trip(state, at)
+    }
 }
 
 type Checked<T> = Result<T, SimulationError>;
@@ -81,6 +92,7 @@ trait Flat {
         at: Moment,
     ) -> Checked<(Label, Option<Ending>)>;
     fn label(&self, state: &[f32], spec: &Spec, at: Moment) -> Checked<Label>;
+    fn round_trip(&self, state: &[f32], at: Moment) -> Checked<Vec<f32>>;
 }
 
 impl<E: Environment> Flat for E {
@@ -107,6 +119,12 @@ impl<E: Environment> Flat for E {
     fn label(&self, state: &[f32], spec: &Spec, at: Moment) -> Checked<Label> {
         check_state(state, spec, at)?;
         checked_label(self, &convert(state, at)?, spec, at)
+    }
+
+    fn round_trip(&self, state: &[f32], at: Moment) -> Checked<Vec<f32>> {
+        let mut numbers = Vec::new();
+        convert::<E::State>(state, at)?.write(&mut numbers);
+        Ok(numbers)
     }
 }
 

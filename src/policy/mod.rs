@@ -2,6 +2,7 @@
 
 mod controller;
 mod encoder;
+pub mod file;
 #[cfg(feature = "train")]
 mod evaluation;
 #[cfg(feature = "train")]

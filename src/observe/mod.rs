@@ -1,0 +1,1 @@
+//! Observers of a run: progress, logs, plots and checkpoints.
