@@ -8,7 +8,9 @@ const MARGIN: f64 = 16.0;
 const LINE_HEIGHT: f64 = 20.0;
 /// A generous mean for common fonts, since the viewer chooses the font.
 const CHARACTER_WIDTH: f64 = 7.0;
-const SAMPLE_WIDTH: f64 = 18.0;
+const SAMPLE_WIDTH: f64 = 14.0;
+/// The size of a legend's text, against other text.
+const LEGEND_SCALE: f64 = 0.9;
 const MIN_WIDTH: f64 = 240.0;
 
 /// One entry of a legend.
@@ -69,7 +71,8 @@ impl Panel<'_> {
         let ([width, height], [across, up]) = (self.frame.size, self.frame.axes);
         let anchored = |anchor| format!("fill='{MUTED}' text-anchor='{anchor}'");
         let mut rules = String::new();
-        for (value, text) in across.ticks() {
+        let needed: f64 = across.ticks().map(|(_, text)| text_width(&text) + CHARACTER_WIDTH).sum();
+        for (value, text) in across.ticks().step_by(1 + (needed / width) as usize) {
             let x = left + self.frame.pixel([value, up.low])[0];
             rules += &format!("M{}v4", pair([x, top + height]));
             canvas.text([x, top + height + 14.0], &text, anchored("middle"));
@@ -92,7 +95,7 @@ impl Panel<'_> {
         let (mut used, mut bottom) = (f64::INFINITY, top);
         for key in &self.legend {
             let label = fitted(&key.label, width - SAMPLE_WIDTH - 6.0);
-            let key_width = SAMPLE_WIDTH + 6.0 + text_width(&label);
+            let key_width = SAMPLE_WIDTH + 6.0 + LEGEND_SCALE * text_width(&label);
             if used + key_width > width {
                 (used, bottom) = (0.0, bottom + LINE_HEIGHT);
             }
@@ -102,8 +105,8 @@ impl Panel<'_> {
                 false => format!("M{}h{SAMPLE_WIDTH}", pair([x, y])),
             };
             canvas.path(sample, &key.style);
-            canvas.text([x + SAMPLE_WIDTH + 6.0, y], &label, "");
-            used += key_width + 12.0;
+            canvas.text([x + SAMPLE_WIDTH + 6.0, y], &label, format_args!("font-size='{LEGEND_SCALE}em'"));
+            used += key_width + 10.0;
         }
         bottom
     }

@@ -92,7 +92,7 @@ impl Scene {
         states: impl IntoIterator<Item = impl AsRef<[f32]>>,
     ) -> Self {
         let points = states.into_iter().filter_map(|state| (self.projection)(state.as_ref()));
-        let points = points.filter(|point| point.iter().all(|number| number.is_finite())).collect();
+        let points = points.filter(is_finite).collect();
         self.paths.push((label.into(), points));
         self
     }
@@ -186,9 +186,13 @@ impl Scene {
             let halo = format!(
                 "text-anchor='middle' font-weight='600' stroke='{fill}' stroke-width='4' paint-order='stroke'"
             );
-            if let Some(anchor) = zone.shape.anchor() {
+            if let Some(anchor) = zone.shape.anchor().filter(is_finite) {
                 canvas.text(frame.pixel(anchor), &zone.name, halo);
             }
         }
     }
+}
+
+fn is_finite(point: &Point) -> bool {
+    point.iter().all(|number| number.is_finite())
 }

@@ -6,8 +6,10 @@ use super::svg::{Pixel, pair};
 
 /// Detail finer than this many pixels is left out.
 const GRAIN: f64 = 1.5;
+/// A line keeps every segment up to this length of text, since leaving some out frays it a little.
+const WHOLE_BYTES: usize = 12_000;
 
-/// The path data of a line through `points`, without the segments that add nothing visible within `size`.
+/// The path data of a line through `points`. A long one loses segments that add no ink within `size`.
 pub(super) fn through(points: impl IntoIterator<Item = Pixel>, size: Pixel) -> String {
     let mut points = points.into_iter().peekable();
     let Some(mut from) = points.next() else { return String::new() };
@@ -25,7 +27,7 @@ pub(super) fn through(points: impl IntoIterator<Item = Pixel>, size: Pixel) -> S
         });
         let visible = along.filter(|at| (0..2).all(|axis| (-GRAIN..=size[axis] + GRAIN).contains(&at[axis])));
         inked.extend(visible.map(|at| at.map(|pixels| (pixels / GRAIN) as u16)));
-        if inked.len() > before {
+        if inked.len() > before || data.len() < WHOLE_BYTES {
             if pen != from {
                 data += &format!("M{}", pair(from));
             }
