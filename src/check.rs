@@ -1,1 +1,0 @@
-//! Checks an environment before training.
