@@ -1,6 +1,6 @@
 use rand::{RngExt, SeedableRng};
 
-use super::world::{Random, Skill, World};
+use super::world::{Pilot, Random, Skill, World};
 use crate::demos::{DemoError, Demonstrations};
 use crate::env::{ActionSpace, Moment, SimulationError, Simulator};
 use crate::ldba::Label;
@@ -48,13 +48,10 @@ pub enum RecordingError {
     /// The environment failed.
     #[error(transparent)]
     Simulation(#[from] SimulationError),
-    /// The states do not make demonstrations.
+    /// The recording failed.
     #[error(transparent)]
     Demonstrations(#[from] DemoError),
 }
-
-/// The states of one episode and their labels.
-type Recording = (Vec<Vec<f32>>, Vec<Label>);
 
 impl Task {
     /// A fresh copy of the environment.
@@ -73,16 +70,22 @@ impl Task {
     /// With one seed, a smaller set is the start of a larger one.
     pub fn demonstrations(&self, count: usize, seed: u64) -> Result<Demonstrations, RecordingError> {
         let simulator = self.simulator();
-        let mut recordings = self.record(Skill::Demonstrator, count, simulator.spec().episode_steps, seed)?;
-        if self.counts_laps {
-            let automaton = ltl::translate(self.formula, &simulator.spec().propositions)?;
-            for (states, labels) in &mut recordings {
-                let run = automaton.run(labels);
-                let mut visits = (0..states.len()).filter(|&step| automaton.is_accepting(run.states()[step]));
-                states.truncate(visits.nth(1).map_or(usize::MAX, |second| second + 1));
-            }
+        let whole = self.record(Skill::Demonstrator, count, simulator.spec().episode_steps, seed)?;
+        if !self.counts_laps {
+            return Ok(whole);
         }
-        Ok(Demonstrations::new(recordings.into_iter().map(|(states, _)| states))?)
+        let automaton = ltl::translate(self.formula, &simulator.spec().propositions)?;
+        let mut cut = Vec::new();
+        for (episode, recorded) in (0..).zip(whole.episodes()) {
+            let label =
+                |(step, state)| simulator.label_of(state, Moment { purpose: "demonstration", episode, step });
+            let labels: Vec<Label> = recorded.states().enumerate().map(label).collect::<Result<_, _>>()?;
+            let run = automaton.run(&labels);
+            let mut visits = (0..labels.len()).filter(|&step| automaton.is_accepting(run.states()[step]));
+            let length = visits.nth(1).map_or(labels.len(), |second| second + 1);
+            cut.push(recorded.states().take(length).map(<[f32]>::to_vec));
+        }
+        Ok(Demonstrations::new(cut)?)
     }
 
     /// Records `count` episodes of `steps` steps by the controller behind [`best_known`](Self::best_known).
@@ -92,8 +95,7 @@ impl Task {
         steps: usize,
         seed: u64,
     ) -> Result<Demonstrations, RecordingError> {
-        let recordings = self.record(Skill::Expert, count, steps, seed)?;
-        Ok(Demonstrations::new(recordings.into_iter().map(|(states, _)| states))?)
+        self.record(Skill::Expert, count, steps, seed)
     }
 
     fn record(
@@ -102,35 +104,26 @@ impl Task {
         count: usize,
         steps: usize,
         seed: u64,
-    ) -> Result<Vec<Recording>, RecordingError> {
+    ) -> Result<Demonstrations, RecordingError> {
         if count.saturating_mul(steps.saturating_add(1)) > MAX_STATES {
             return Err(RecordingError::TooLarge { count, steps });
         }
-        let (world, mut simulator) = ((self.world)(), self.simulator());
-        let mut random = Random::seed_from_u64(seed);
-        let record_episode = |episode| {
-            simulator.reset(random.random(), Moment::start("demonstration", episode))?;
-            let mut pilot = world.pilot(skill, episode, simulator.state());
-            let (mut states, mut labels) = (vec![simulator.state().to_vec()], vec![simulator.label()]);
-            for _ in 0..steps {
-                let mut action = pilot(simulator.state(), &mut random);
-                if skill == Skill::Demonstrator {
-                    jitter(&mut action, &simulator.spec().actions, &mut random);
-                }
-                let ending = simulator.step(&action)?;
-                states.push(simulator.state().to_vec());
-                labels.push(simulator.label());
-                if ending.is_some() {
-                    break;
-                }
+        let (world, mut simulator) = ((self.world)(), self.simulator().with_episode_steps(steps));
+        let (actions, mut random) = (simulator.spec().actions.clone(), Random::seed_from_u64(seed));
+        let mut pilot: Option<Pilot> = None;
+        Ok(Demonstrations::record(&mut simulator, count, random.random(), |state: &Vec<f32>, at| {
+            pilot.take_if(|_| at.step == 0);
+            let pilot = pilot.get_or_insert_with(|| world.pilot(skill, at.episode, state));
+            let mut action = pilot(state, &mut random);
+            if skill == Skill::Demonstrator {
+                jitter(&mut action, &actions, &mut random);
             }
-            Ok((states, labels))
-        };
-        (0..count as u64).map(record_episode).collect()
+            action
+        })?)
     }
 }
 
-/// Adds noise to a continuous action. Each world clips actions to its bounds.
+/// Adds noise to a continuous action. Recording brings it back within its bounds.
 fn jitter(action: &mut [f32], space: &ActionSpace, random: &mut Random) {
     if let ActionSpace::Continuous(bounds) = space {
         for (element, range) in action.iter_mut().zip(bounds) {
