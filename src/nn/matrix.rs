@@ -4,11 +4,23 @@
 ///
 /// A row holds one feature of every sample, so arithmetic that is done for each sample runs along
 /// a row and vectorises however few features there are.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Matrix {
     values: Vec<f32>,
     features: usize,
     batch: usize,
+}
+
+impl Clone for Matrix {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), ..*self }
+    }
+
+    /// Keeps the allocation, which a derived `clone_from` would not.
+    fn clone_from(&mut self, source: &Self) {
+        self.values.clone_from(&source.values);
+        (self.features, self.batch) = (source.features, source.batch);
+    }
 }
 
 impl Matrix {

@@ -22,6 +22,8 @@ pub mod math;
 mod matrix;
 #[cfg(feature = "train")]
 mod network;
+#[cfg(feature = "train")]
+mod team;
 
 pub use architecture::Architecture;
 pub use error::NetworkError;
@@ -35,4 +37,5 @@ pub use {
     fused::FusedNetwork,
     matrix::Matrix,
     network::{Network, NetworkState},
+    team::Team,
 };

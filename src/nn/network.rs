@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Engine, Matrix, NetworkError, Weights};
+use super::{Engine, Matrix, NetworkError, Team, Weights};
 
 /// A network in training, with its target copy and its optimiser.
 ///
@@ -45,6 +45,12 @@ pub trait Network: Send {
 
     /// Everything needed to go on training from here.
     fn state(&self) -> NetworkState;
+
+    /// The threads worth using for a batch of this size. A learner can run twin networks side by side
+    /// on them, which is faster than sharing each one's work, as nothing has to move between cores.
+    fn team(&self, _batch: usize) -> Team {
+        Team::ALONE
+    }
 }
 
 /// A network between two updates. Either engine can [restore](Engine::restore) it.

@@ -5,3 +5,4 @@ mod agreement;
 mod contract;
 mod state;
 mod support;
+mod threads;

@@ -11,34 +11,38 @@ use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
 
 /// The lanes of the widest vector.
 const MAX_LANES: usize = 16;
+/// For a block with no more rows than this, dot products cost less than transposing an operand.
+const FEW_ROWS: usize = 10;
+
+/// As many vectors as a vector has lanes, and then unused ones.
+type Square<S> = [Vector<S>; MAX_LANES];
 
 /// Sets one block of the gradient from strips that have been run forward and back.
-pub(super) fn sum_block(
-    instructions: InstructionSet,
-    strips: &[Strip],
-    block: &mut Block,
-    scratch: &mut [Row; WIDTH],
-) {
+pub(super) fn sum_block(instructions: InstructionSet, strips: &[Strip], block: &mut Block) {
+    let Block { layer, columns, rows: sums } = block;
+    let operands = strips.iter().enumerate().map(|(index, strip)| {
+        let (inputs, outputs) = (&strip.activations[*layer], &strip.gradients[*layer + 1]);
+        let is_last = *layer + 2 == strip.gradients.len();
+        let (per_row, per_column) = if is_last { (outputs, inputs) } else { (inputs, outputs) };
+        (per_row, &per_column[columns.clone()], strip.samples.len(), index > 0)
+    });
     if strips.is_empty() {
-        block.rows.fill(Row::ZERO);
-    }
-    for (index, strip) in strips.iter().enumerate() {
-        let (inputs, outputs) = (&strip.activations[block.layer], &strip.gradients[block.layer + 1]);
-        let (samples, accumulate) = (strip.samples.len(), index > 0);
-        if block.layer + 2 == strip.gradients.len() {
-            let (inputs, sums) = (&inputs[block.columns.clone()], &mut block.rows[..]);
-            vectorized!(instructions, |simd| dot_products(simd, outputs, inputs, samples, accumulate, sums));
-        } else {
-            let (outputs, by_sample) = (&outputs[block.columns.clone()], &mut *scratch);
-            vectorized!(instructions, |simd| transpose(simd, outputs, samples, by_sample));
-            let product = Product {
-                factors: Factors::RowPerOutput(inputs),
-                inputs: &scratch[..samples],
-                columns: outputs.len(),
-                accumulate,
-                finish: Finish::Keep,
-            };
-            product.write(instructions, &mut block.rows);
+        sums.fill(Row::ZERO);
+    } else if sums.len() <= FEW_ROWS {
+        for (per_row, per_column, samples, accumulate) in operands {
+            let sums = &mut sums[..];
+            vectorized!(instructions, |simd| dot_products(
+                simd, per_row, per_column, samples, accumulate, sums
+            ));
+        }
+    } else {
+        let mut by_sample = [Row::ZERO; WIDTH];
+        for (per_row, per_column, samples, accumulate) in operands {
+            let transposed = &mut by_sample;
+            vectorized!(instructions, |simd| transpose(simd, per_column, samples, transposed));
+            let (factors, inputs) = (Factors::RowPerOutput(per_row), &by_sample[..samples]);
+            Product { factors, inputs, columns: columns.len(), accumulate, finish: Finish::Keep }
+                .write(instructions, sums);
         }
     }
 }
@@ -54,12 +58,7 @@ fn transpose<S: Lanes>(simd: S, rows: &[Row], columns: usize, transposed: &mut [
                 square[index] = rows.get(index).unwrap_or(&Row::ZERO).load(simd, vector);
             }
             // Each perfect shuffle rotates the bits of (row, lane) by one place.
-            for _ in 0..lanes.ilog2() {
-                let before = square;
-                for index in 0..lanes / 2 {
-                    [square[2 * index], square[2 * index + 1]] = before[index].zip(before[index + lanes / 2]);
-                }
-            }
+            let square = shuffle::<S, 16>(shuffle::<S, 8>(shuffle::<S, 4>(shuffle::<S, 2>(square))));
             for index in 0..lanes {
                 transposed[vector * lanes + index].store(group, square[index]);
             }
@@ -67,8 +66,8 @@ fn transpose<S: Lanes>(simd: S, rows: &[Row], columns: usize, transposed: &mut [
     }
 }
 
-/// Sets column `j` of `sums[i]` to the dot product of `few[i]` and `many[j]`. With only a few rows
-/// on one side, that is cheaper than transposing the other. Past `columns`, `few` must be zero.
+/// Sets column `j` of `sums[i]` to the dot product of `few[i]` and `many[j]`. Past the first
+/// `columns` columns, one of the two must be zero, as gradients are.
 #[inline(always)]
 fn dot_products<S: Lanes>(
     simd: S,
@@ -90,14 +89,32 @@ fn dot_products<S: Lanes>(
                 }
             }
             // Halves the number of vectors until lane `j` of the only one holds the sum of the `j`th.
-            for round in 1..lanes.ilog2() + 1 {
-                let half = lanes >> round;
-                for index in 0..half {
-                    let [low, high] = partial[index].zip(partial[index + half]);
-                    partial[index] = low + high;
-                }
-            }
-            sums.store(group, if accumulate { sums.load(simd, group) + partial[0] } else { partial[0] });
+            let [total, ..] = halve::<S, 2>(halve::<S, 4>(halve::<S, 8>(halve::<S, 16>(partial))));
+            sums.store(group, if accumulate { sums.load(simd, group) + total } else { total });
         }
     }
+}
+
+/// Interleaves the two halves of a square, if it has at least `LANES` lanes.
+#[inline(always)]
+fn shuffle<S: Lanes, const LANES: usize>(square: Square<S>) -> Square<S> {
+    let (half, mut shuffled) = (S::F32_LANES / 2, square);
+    if LANES <= S::F32_LANES {
+        for index in 0..half {
+            [shuffled[2 * index], shuffled[2 * index + 1]] = square[index].zip(square[index + half]);
+        }
+    }
+    shuffled
+}
+
+/// Adds up pairs of lanes to fit `LANES` vectors into half as many, if the square has so many.
+#[inline(always)]
+fn halve<S: Lanes, const LANES: usize>(mut square: Square<S>) -> Square<S> {
+    if LANES <= S::F32_LANES {
+        for index in 0..LANES / 2 {
+            let [low, high] = square[index].zip(square[index + LANES / 2]);
+            square[index] = low + high;
+        }
+    }
+    square
 }

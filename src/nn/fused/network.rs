@@ -6,18 +6,24 @@ use super::gradient::sum_block;
 use super::inference::Sample;
 use super::optimizer::BlockState;
 use super::parameters::Parameters;
-use super::row::{Row, WIDTH, spans};
+use super::row::{WIDTH, spans};
 use super::strip::Strip;
 use crate::nn::adam::Update;
-use crate::nn::{Engine, EngineKind, InstructionSet, Matrix, Network, NetworkError, NetworkState, Weights};
+use crate::nn::{
+    Engine, EngineKind, InstructionSet, Matrix, Network, NetworkError, NetworkState, Team, Weights,
+};
 
-/// A network on the fused engine. It allocates only when a batch is the largest that it has seen.
+/// Below this many multiply-adds in a pass, handing work to another core costs more than it saves.
+const MIN_SHARED_WORK: usize = 1 << 22;
+
+/// A network on the fused engine. On one thread, it allocates only when a batch is its largest yet.
 ///
 /// [`Engine::build`] makes one on the best instruction set.
 #[derive(Clone, Debug)]
 pub struct FusedNetwork {
     instructions: InstructionSet,
     threads: usize,
+    team: Team,
     weights: Parameters,
     target: Parameters,
     gradient: Parameters,
@@ -28,7 +34,6 @@ pub struct FusedNetwork {
     target_pass: Pass,
     sample: Sample,
     input_gradient: Matrix,
-    scratch: Box<[Row; WIDTH]>,
 }
 
 /// A batch's way through a network.
@@ -39,28 +44,31 @@ struct Pass {
 }
 
 impl Pass {
-    fn forward(&mut self, instructions: InstructionSet, parameters: &Parameters, input: &Matrix) -> &Matrix {
+    fn forward(
+        &mut self,
+        instructions: InstructionSet,
+        team: Team,
+        parameters: &Parameters,
+        input: &Matrix,
+    ) -> &Matrix {
         let (architecture, batch) = (&parameters.architecture, input.batch());
         input.assert_shape("input", architecture.inputs, batch);
         while self.strips.len() < spans(batch).len() {
             self.strips.push(Strip::new(instructions, architecture));
         }
         self.output.resize(architecture.outputs, batch);
-        for (strip, samples) in self.strips.iter_mut().zip(spans(batch)) {
-            strip.forward(parameters, input, samples);
+        let jobs = self.strips.iter_mut().zip(spans(batch));
+        team.for_each(jobs, |(strip, samples)| strip.forward(parameters, input, samples));
+        for strip in &self.strips[..spans(batch).len()] {
             strip.write_output(&mut self.output);
         }
         &self.output
     }
 
-    /// Runs the last batch backward, and returns its strips.
-    fn backward(&mut self, parameters: &Parameters, output_gradient: &Matrix) -> &mut [Strip] {
+    /// The strips of the last batch, which `output_gradient` must match.
+    fn strips_for(&mut self, output_gradient: &Matrix) -> &mut [Strip] {
         output_gradient.assert_shape("output's gradient", self.output.features(), self.output.batch());
-        let strips = &mut self.strips[..spans(self.output.batch()).len()];
-        for strip in &mut *strips {
-            strip.backward(parameters, output_gradient);
-        }
-        strips
+        &mut self.strips[..spans(self.output.batch()).len()]
     }
 }
 
@@ -72,6 +80,7 @@ impl FusedNetwork {
         Ok(Self {
             instructions,
             threads: state.engine.threads,
+            team: Team::new(state.engine.threads),
             weights: Parameters::new(&state.weights),
             target: Parameters::new(&state.target),
             gradient: Parameters::new(&Weights::zeros(architecture.clone())),
@@ -82,18 +91,22 @@ impl FusedNetwork {
             target_pass: Pass::default(),
             sample: Sample::new(architecture),
             input_gradient: Matrix::default(),
-            scratch: Box::new([Row::ZERO; WIDTH]),
         })
+    }
+
+    /// A batch of one strip stays on one core, so its weights had better stay there too.
+    fn team_for(&self, batch: usize) -> Team {
+        if batch > WIDTH { self.team(batch) } else { Team::ALONE }
     }
 }
 
 impl Network for FusedNetwork {
     fn forward(&mut self, input: &Matrix) -> &Matrix {
-        self.pass.forward(self.instructions, &self.weights, input)
+        self.pass.forward(self.instructions, self.team_for(input.batch()), &self.weights, input)
     }
 
     fn forward_target(&mut self, input: &Matrix) -> &Matrix {
-        self.target_pass.forward(self.instructions, &self.target, input)
+        self.target_pass.forward(self.instructions, self.team_for(input.batch()), &self.target, input)
     }
 
     fn forward_one(&mut self, input: &[f32]) -> &[f32] {
@@ -106,16 +119,21 @@ impl Network for FusedNetwork {
 
     fn backward(&mut self, input: &Matrix, output_gradient: &Matrix) {
         input.assert_shape("input", self.weights.architecture.inputs, self.pass.output.batch());
-        let strips = self.pass.backward(&self.weights, output_gradient);
-        for block in &mut self.gradient.blocks {
-            sum_block(self.instructions, strips, block, &mut self.scratch);
-        }
+        let team = self.team_for(input.batch());
+        let strips = self.pass.strips_for(output_gradient);
+        team.for_each(strips.iter_mut(), |strip| strip.backward(&self.weights, output_gradient));
+        team.for_each(self.gradient.blocks.iter_mut(), |block| sum_block(self.instructions, strips, block));
     }
 
     fn input_gradient(&mut self, output_gradient: &Matrix, features: Range<usize>) -> &Matrix {
-        self.input_gradient.resize(features.len(), output_gradient.batch());
-        for strip in self.pass.backward(&self.weights, output_gradient) {
+        let team = self.team_for(output_gradient.batch());
+        let strips = self.pass.strips_for(output_gradient);
+        team.for_each(strips.iter_mut(), |strip| {
+            strip.backward(&self.weights, output_gradient);
             strip.backward_through(&self.weights, 0, features.clone());
+        });
+        self.input_gradient.resize(features.len(), output_gradient.batch());
+        for strip in strips {
             strip.write_input_gradient(features.clone(), &mut self.input_gradient);
         }
         &self.input_gradient
@@ -124,16 +142,14 @@ impl Network for FusedNetwork {
     fn step(&mut self, learning_rate: f32, target_rate: f32) {
         self.steps = self.steps.saturating_add(1);
         let update = Update::new(self.steps, learning_rate, target_rate);
-        for (index, gradient) in self.gradient.blocks.iter().enumerate() {
-            let state = BlockState {
-                gradient,
-                weights: &mut self.weights.blocks[index].rows,
-                target: &mut self.target.blocks[index].rows,
-                first_moment: &mut self.first_moment.blocks[index].rows,
-                second_moment: &mut self.second_moment.blocks[index].rows,
-            };
-            state.step(self.instructions, update);
-        }
+        let team = self.team_for(self.pass.output.batch());
+        let copies = self.weights.blocks.iter_mut().zip(&mut self.target.blocks);
+        let moments = self.first_moment.blocks.iter_mut().zip(&mut self.second_moment.blocks);
+        let jobs = self.gradient.blocks.iter().zip(copies).zip(moments);
+        team.for_each(jobs, |((gradient, (weights, target)), (first_moment, second_moment))| {
+            BlockState { gradient, weights, target, first_moment, second_moment }
+                .step(self.instructions, update);
+        });
     }
 
     fn weights(&self) -> Weights {
@@ -153,5 +169,10 @@ impl Network for FusedNetwork {
             second_moment: self.second_moment.to_weights(),
             steps: self.steps,
         }
+    }
+
+    fn team(&self, batch: usize) -> Team {
+        let multiply_adds = self.weights.architecture.parameter_count().saturating_mul(batch);
+        if multiply_adds < MIN_SHARED_WORK { Team::ALONE } else { self.team }
     }
 }

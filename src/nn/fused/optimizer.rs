@@ -1,7 +1,6 @@
 //! Adam and the soft update of the target, in one pass over a block.
 
 use super::parameters::Block;
-use super::row::Row;
 use crate::nn::adam::{FIRST_DECAY, SECOND_DECAY, Update};
 use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
 
@@ -14,10 +13,10 @@ const TINY_SECOND_MOMENT: f32 = 1e-36;
 /// The same block of everything that a step reads or writes.
 pub(super) struct BlockState<'a> {
     pub gradient: &'a Block,
-    pub weights: &'a mut [Row],
-    pub target: &'a mut [Row],
-    pub first_moment: &'a mut [Row],
-    pub second_moment: &'a mut [Row],
+    pub weights: &'a mut Block,
+    pub target: &'a mut Block,
+    pub first_moment: &'a mut Block,
+    pub second_moment: &'a mut Block,
 }
 
 impl BlockState<'_> {
@@ -35,8 +34,9 @@ impl BlockState<'_> {
             Vector::splat(simd, update.target_rate),
         ];
         for (row, gradient) in self.gradient.rows.iter().enumerate() {
-            let (weights, target) = (&mut self.weights[row], &mut self.target[row]);
-            let (first_moment, second_moment) = (&mut self.first_moment[row], &mut self.second_moment[row]);
+            let (weights, target) = (&mut self.weights.rows[row], &mut self.target.rows[row]);
+            let (first_moment, second_moment) =
+                (&mut self.first_moment.rows[row], &mut self.second_moment.rows[row]);
             for index in 0..vectors {
                 let gradient = gradient.load(simd, index).flush_below(TINY_GRADIENT);
                 let first =

@@ -32,6 +32,6 @@ impl Row {
 
 /// Cuts `0..length` into ranges that each fit a row.
 #[inline]
-pub(super) fn spans(length: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
+pub(super) fn spans(length: usize) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator {
     (0..length.div_ceil(WIDTH)).map(move |index| index * WIDTH..length.min((index + 1) * WIDTH))
 }

@@ -15,7 +15,7 @@ impl Lanes for pulp::x86::V4 {
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
-        use pulp::cast;
+        use bytemuck::cast;
         const LOW: [u32; 16] = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
         const HIGH: [u32; 16] = [8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31];
         let low = self.avx512f._mm512_permutex2var_ps(cast(a), cast(LOW), cast(b));
@@ -30,7 +30,7 @@ impl Lanes for pulp::x86::V3 {
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
-        use pulp::cast;
+        use bytemuck::cast;
         // Unpacking works within each 128-bit half, so the halves are then put in order.
         let low = self.avx._mm256_unpacklo_ps(cast(a), cast(b));
         let high = self.avx._mm256_unpackhi_ps(cast(a), cast(b));

@@ -1,8 +1,12 @@
 //! A vector of `f32` with operators, so that kernels read as arithmetic.
+//!
+//! Selection and signs work on the bits, because pulp's `f32` versions are not always inlined.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Lanes;
+
+const SIGN_BIT: u32 = 1 << 31;
 
 /// As many `f32` as one register of `S` holds.
 #[derive(Clone, Copy)]
@@ -50,7 +54,7 @@ impl<S: Lanes> Vector<S> {
     #[inline(always)]
     pub fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
         let below = self.simd.less_than_f32s(self.lanes, bound.lanes);
-        self.with(self.simd.select_f32s(below, then.lanes, otherwise.lanes))
+        Self::from_bits(self.simd, self.simd.select_u32s(below, then.to_bits(), otherwise.to_bits()))
     }
 
     /// Raises lanes below `floor` to it. NaN stays NaN, so that a diverged network is noticed.
@@ -75,7 +79,7 @@ impl<S: Lanes> Vector<S> {
 
     #[inline(always)]
     pub fn abs(self) -> Self {
-        self.with(self.simd.abs_f32s(self.lanes))
+        Self::from_bits(self.simd, self.simd.and_u32s(self.to_bits(), self.simd.splat_u32s(!SIGN_BIT)))
     }
 
     #[inline(always)]
@@ -135,6 +139,6 @@ impl<S: Lanes> Neg for Vector<S> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        self.with(self.simd.neg_f32s(self.lanes))
+        Self::from_bits(self.simd, self.simd.xor_u32s(self.to_bits(), self.simd.splat_u32s(SIGN_BIT)))
     }
 }
