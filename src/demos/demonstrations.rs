@@ -1,46 +1,17 @@
-use crate::env::{ActionSpace, EnvError, Moment, Numbers, SimulationError, SpecError};
+use super::DemoError;
+use crate::env::{Numbers, Spec};
 
 /// Episodes of finite states, all of one width. The default is no demonstration at all.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Demonstrations {
-    episodes: Vec<Episode>,
+    pub(super) episodes: Vec<Episode>,
 }
 
 /// The states of one demonstration, in order. There is at least one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Episode {
-    width: usize,
-    numbers: Vec<f32>,
-}
-
-/// Demonstrations that cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its fields")]
-pub enum DemoError {
-    /// An episode has no state, or its states have no numbers.
-    #[error("demonstration {episode} is empty")]
-    Empty { episode: usize },
-    /// States differ in width.
-    #[error(
-        "state {step} of demonstration {episode} has {found} numbers, but the states before it have {expected}"
-    )]
-    Width { episode: usize, step: usize, found: usize, expected: usize },
-    /// A state holds a NaN or an infinity.
-    #[error("element {element} of state {step} of demonstration {episode} is {value}; states must be finite")]
-    NotFinite { episode: usize, step: usize, element: usize, value: f32 },
-    /// The controller being recorded returned an error.
-    #[error("the controller failed at {at}: {cause}")]
-    Controller { at: Moment, cause: EnvError },
-    /// The controller being recorded chose an action that the environment does not have.
-    #[error("the controller chose {action:?} at {at}, but the environment's actions are {space:?}")]
-    Action { at: Moment, action: Vec<f32>, space: ActionSpace },
-    /// The environment's description is invalid.
-    #[error(transparent)]
-    Spec(#[from] SpecError),
-    /// The environment failed.
-    #[error(transparent)]
-    Simulation(#[from] SimulationError),
+    pub(super) width: usize,
+    pub(super) numbers: Vec<f32>,
 }
 
 impl Demonstrations {
@@ -77,6 +48,16 @@ impl Demonstrations {
     /// How many numbers make a state; `None` without episodes.
     pub fn width(&self) -> Option<usize> {
         self.episodes.first().map(|episode| episode.width)
+    }
+
+    /// Checks that the states are as wide as the environment's.
+    pub fn check_width(&self, spec: &Spec) -> Result<(), DemoError> {
+        match self.width() {
+            Some(found) if found != spec.state_width => {
+                Err(DemoError::EnvironmentWidth { found, expected: spec.state_width })
+            }
+            _ => Ok(()),
+        }
     }
 }
 
