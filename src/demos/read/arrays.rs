@@ -120,7 +120,7 @@ fn table(
         }
         let is_needed = match column.role {
             Role::State => true,
-            role if role.may_be_state() => !stated || !options.state.is_empty() && column.name.contains('.'),
+            role if role.may_be_state() => !stated,
             role => role.matters() && (group.is_empty() || role.orders_rows()),
         };
         columns.push(match is_needed {

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
-use super::table::Reading;
+use super::table::{Reading, Table};
+#[cfg(feature = "datasets")]
+use super::{arrow, hdf5};
 use super::{delimited, json, npy, numpy};
 use crate::demos::{FileError, Format, ReadOptions};
 
@@ -43,7 +45,12 @@ fn format_by_content(start: &[u8]) -> Option<Format> {
     signatures.into_iter().find(|(signature, _)| start.starts_with(signature)).map(|(_, format)| format)
 }
 
-pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<(Format, Vec<Reading>), FileError> {
+/// `dataset` is the kind of folder that the file belongs to, if any.
+pub(super) fn read(
+    path: &Path,
+    dataset: Option<Format>,
+    options: &ReadOptions,
+) -> Result<(Format, Vec<Reading>), FileError> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(FileError::Unsupported {
@@ -61,31 +68,25 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<(Format, Vec<Re
         return Err(FileError::pickle());
     }
     let format = format_by_content(&start).or(format_by_name(path)).unwrap_or(Format::Csv);
+    let interpret =
+        |table: Table| Table { is_one_episode: dataset == Some(Format::Minari), ..table }.interpret(options);
     let readings = match format {
-        Format::Csv => {
-            let table = with_text(file, size, |text| delimited::read(text, options))?;
-            vec![table.interpret(options)?]
-        }
+        Format::Csv => vec![interpret(with_text(file, size, |text| delimited::read(text, options))?)?],
         Format::Json => vec![with_text(file, size, |text| json::read(text, options))?],
-        Format::Npy => vec![numpy::read_npy(file, size, options)?],
+        Format::Npy => vec![interpret(numpy::read_npy(file, size, options)?)?],
         Format::Npz => numpy::read_npz(file, size, options)?,
         #[cfg(feature = "datasets")]
-        Format::Hdf5 => contained(format, || super::hdf5::read(path, size, options))?,
+        Format::Hdf5 => contained(format, || hdf5::read(path, size, options))?,
         #[cfg(feature = "datasets")]
         Format::Arrow => {
             let is_stream = start.starts_with(ARROW_STREAM);
-            vec![
-                contained(format, || super::arrow::read_ipc(file, size, is_stream, options))?
-                    .interpret(options)?,
-            ]
+            vec![interpret(contained(format, || arrow::read_ipc(file, size, is_stream, options))?)?]
         }
         #[cfg(feature = "datasets")]
-        Format::Parquet => {
-            vec![contained(format, || super::arrow::read_parquet(file, size, options))?.interpret(options)?]
-        }
-        _ => return Err(FileError::NeedsFeature(format)),
+        Format::Parquet => vec![interpret(contained(format, || arrow::read_parquet(file, size, options))?)?],
+        _ => return Err(FileError::NeedsFeature(dataset.unwrap_or(format))),
     };
-    Ok((format, readings))
+    Ok((dataset.unwrap_or(format), readings))
 }
 
 fn with_text<T>(

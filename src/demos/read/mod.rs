@@ -82,13 +82,13 @@ impl Collection {
         };
         let before = self.demos.episodes.len();
         for file in &contents.files {
-            let (format, readings) = file::read(file, options).map_err(|cause| blame(file, cause))?;
+            let (format, readings) =
+                file::read(file, contents.dataset, options).map_err(|cause| blame(file, cause))?;
             if readings.is_empty() {
                 return Err(blame(file, FileError::Empty));
             }
             for reading in readings {
-                self.add(path, contents.dataset.unwrap_or(format), reading)
-                    .map_err(|cause| blame(file, cause))?;
+                self.add(path, format, reading, options).map_err(|cause| blame(file, cause))?;
             }
         }
         let found = (self.demos.episodes.len() - before) as u64;
@@ -103,8 +103,19 @@ impl Collection {
         Ok(())
     }
 
-    fn add(&mut self, path: &Path, format: Format, mut reading: Reading) -> Result<(), FileError> {
+    fn add(
+        &mut self,
+        path: &Path,
+        format: Format,
+        mut reading: Reading,
+        options: &ReadOptions,
+    ) -> Result<(), FileError> {
         self.align(&mut reading)?;
+        let place = |axis| reading.state.iter().position(|(name, _)| name.eq_ignore_ascii_case(axis));
+        if options.state.is_empty() && place("y").zip(place("x")).is_some_and(|(y, x)| y < x) {
+            let question = "`y` stands before `x`, which may or may not be their order in the state".into();
+            return Err(FileError::Ambiguous { question, option: "state" });
+        }
         let width = reading.state.iter().map(|(_, width)| width).sum();
         if let Some(expected) = self.demos.width().filter(|&expected| expected != width) {
             return Err(FileError::Mismatch {

@@ -11,11 +11,11 @@ use super::npy::Header;
 use super::table::{Column, Reading, Table};
 use crate::demos::{FileError, Format, ReadOptions};
 
-pub(super) fn read_npy(mut file: File, size: u64, options: &ReadOptions) -> Result<Reading, FileError> {
+pub(super) fn read_npy(mut file: File, size: u64, options: &ReadOptions) -> Result<Table, FileError> {
     let header = Header::read(&mut file)?;
     let numbers = header.numbers(&mut file, size, &mut Budget::for_file(size))?;
     let column = arrays::shaped(Column::new("array", options), &header.shape, numbers, false)?;
-    Table::from(vec![column]).interpret(options)
+    Ok(Table::from(vec![column]))
 }
 
 pub(super) fn read_npz(file: File, size: u64, options: &ReadOptions) -> Result<Vec<Reading>, FileError> {

@@ -8,7 +8,7 @@ use crate::demos::read::table::Role;
 use crate::demos::read::text::{means_missing, resembles_number};
 use crate::demos::{FileError, ReadOptions};
 
-const UNITS: &str = "- 1 % ° s sec ms us ns min h m cm mm km rad deg n nm kg g v a hz unit units";
+const UNITS: &str = "1 % ° s sec ms us ns min h m cm mm km rad deg n nm kg g v a hz unit units";
 
 pub struct Header {
     /// The names, or `None` in a table without any.
@@ -51,7 +51,7 @@ pub fn find(rows: &[Row], options: &ReadOptions) -> Result<Header, FileError> {
         if let Some((names, line)) = commented {
             return header(Some(names), line, first.line);
         }
-        check_title(above, &rows[start..])?;
+        check_title(above, &rows[start..], options)?;
         if options.header == Some(true) || is_pandas_header(first, &rows[start + 1..])? {
             return header(names(first), first.line, first.line + 1);
         }
@@ -74,7 +74,7 @@ fn is_data(row: &Row, typical: &Row) -> bool {
     if row.cells().count() != typical.cells().count() {
         return row.cells().next().is_some_and(is_number);
     }
-    let all_missing = row.cells().all(|cell| cell.is_empty() || means_missing(cell));
+    let all_missing = row.cells().all(|cell| cell.is_empty() || means_missing(cell)) && !is_units(row);
     let is_title = row.filled() == 1 && typical.filled() > 1 && !row.cells().any(is_number);
     let has_numbers = row.cells().any(|cell| is_number(cell) || resembles_number(cell));
     // pandas writes `,0,1` or `episode,0,1` where the state's columns have no names.
@@ -90,13 +90,13 @@ fn counts_from_zero(row: &Row) -> bool {
 
 fn is_units(row: &Row) -> bool {
     let is_unit = |cell: &str| {
-        let cell = cell.trim_matches(['(', ')', '[', ']']).to_lowercase();
+        let cell = cell.trim_matches(['(', ')', '[', ']', '-']).to_lowercase();
         cell.is_empty()
             || cell
                 .split(['/', '^', '²'])
                 .all(|part| ["", "2"].contains(&part) || UNITS.split(' ').any(|unit| unit == part))
     };
-    row.cells().all(is_unit) && row.cells().any(|cell| cell.contains(char::is_alphabetic))
+    row.cells().all(is_unit) && !row.cells().any(is_number)
 }
 
 /// Of the rows just above the data, the one most like names: not units, groups or a title.
@@ -125,7 +125,7 @@ fn commented_names(row: &Row, width: usize) -> Option<Vec<String>> {
 }
 
 /// Refuses to skip, as a title, a row that may be a header with too few names.
-fn check_title(above: &[Row], data: &[Row]) -> Result<(), FileError> {
+fn check_title(above: &[Row], data: &[Row], options: &ReadOptions) -> Result<(), FileError> {
     let (Some(title), Some(first)) = (above.last(), data.first()) else { return Ok(()) };
     let (found, expected) = (first.cells().count(), title.filled());
     // One name over `0,5` may well be one column with a decimal comma.
@@ -136,6 +136,9 @@ fn check_title(above: &[Row], data: &[Row]) -> Result<(), FileError> {
         .any(|name| !name.is_empty() && !Role::suggested_by(name).may_be_state());
     if title.is_comment() || (!names_a_role && (first.follows_blank || (expected == 1 && !halves))) {
         return Ok(());
+    }
+    if options.header == Some(true) {
+        return Err(FileError::Cells { line: first.line, found, first_line: title.line, expected });
     }
     let question = format!(
         "line {} has {expected} cells and the rows below have {found}, so it may be a title or a faulty header",

@@ -51,7 +51,12 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Table, FileError
     // Spreadsheets pad a table with columns that have neither a name nor a value.
     let mut is_padding = (0..header.width).map(|place| is_blank[place] && header.name(place).is_none());
     table.columns.retain(|_| is_padding.next() == Some(false));
-    table.columns.iter_mut().for_each(|column| column.pad_to(table.lines.len()));
+    for column in &mut table.columns {
+        column.pad_to(table.lines.len());
+        if column.role == Role::Doubtful && column.counts_rows() {
+            column.role = Role::Index;
+        }
+    }
     Ok(table)
 }
 

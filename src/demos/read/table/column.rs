@@ -122,6 +122,13 @@ impl Column {
         self.has_words && !self.has_numbers
     }
 
+    /// Whether it goes up by one from each row to the next, for too long to be chance.
+    pub fn counts_rows(&self) -> bool {
+        self.width == 1
+            && self.numbers.len() > 3
+            && self.numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+    }
+
     /// The first row that is not made of numbers, and what is wrong with it.
     pub fn fault(&self) -> Option<&(usize, String)> {
         self.first_text.iter().chain(&self.first_gap).min()

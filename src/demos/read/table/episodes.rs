@@ -21,8 +21,9 @@ impl Table {
         let keyed = state.lengths.is_none() && !keys.is_empty();
         let mut groups = match &state.lengths {
             Some(lengths) => runs(lengths),
+            None if self.is_one_episode => runs(&[state.rows]),
             None if keyed => self.group_by_keys(&keys, state)?,
-            None => self.group_by_flags(state)?,
+            None => self.group_by_flags(state, notes)?,
         };
         if !keyed && groups.len() == 1 && self.has_blank_lines {
             notes.push("blank lines were not taken to separate episodes; an episode column would".into());
@@ -76,18 +77,26 @@ impl Table {
         Ok(rows.chunk_by(|&a, &b| key(a).eq(key(b))).map(<[usize]>::to_vec).collect())
     }
 
-    fn group_by_flags(&self, state: &Column) -> Result<Groups, FileError> {
+    fn group_by_flags(&self, state: &Column, notes: &mut Vec<String>) -> Result<Groups, FileError> {
         let mut starts = vec![0, state.rows];
         for column in self.scalars(&[Role::First, Role::Last]) {
             self.check_numbers(column)?;
-            let raised = (0..column.rows).filter(|&row| column.numbers[row] != 0.0);
-            for start in raised.map(|row| row + usize::from(column.role == Role::Last)) {
-                // One episode may have a flag per action, and so one fewer than states.
-                if (1..column.rows).contains(&start) {
-                    column.lines_up_with(state)?;
-                    starts.push(start);
-                }
+            let raised = |row: usize| column.numbers.get(row).is_some_and(|&flag| flag != 0.0);
+            let mut cuts: Vec<usize> = match column.role {
+                Role::First => (1..column.rows).filter(|&row| raised(row)).collect(),
+                // Some recorders leave the flag up from the moment of success on.
+                _ => (1..column.rows).filter(|&row| raised(row - 1) && !raised(row)).collect(),
+            };
+            if column.role == Role::Last && cuts.last() == Some(&(column.rows - 1)) {
+                notes.push(format!("{:?} was taken to mark the row before an episode's last", column.name));
+                cuts.pop();
+                cuts.iter_mut().for_each(|cut| *cut += 1);
             }
+            // A single episode may have a flag per action, and so one fewer than states.
+            if !cuts.is_empty() {
+                column.lines_up_with(state)?;
+            }
+            starts.extend(cuts);
         }
         starts.sort_unstable();
         starts.dedup();

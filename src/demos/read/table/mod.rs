@@ -18,7 +18,8 @@ pub struct Table {
     /// The line of each row, in a text file with a row per step.
     pub lines: Vec<usize>,
     pub has_blank_lines: bool,
-    pub notes: Vec<String>,
+    /// Whether its place in a dataset says so, whatever its flags do.
+    pub is_one_episode: bool,
 }
 
 /// The episodes of a table, and how they were found.
@@ -48,9 +49,9 @@ impl Table {
             self.check_state(part)?;
             part.column.lines_up_with(first)?;
         }
-        let mut notes = self.notes.clone();
+        let mut notes = Vec::new();
         let groups = self.episodes(first, options.backwards, &mut notes)?;
-        if options.state.is_empty() && counts_rows(first) {
+        if options.state.is_empty() && first.counts_rows() {
             notes.push(format!("column {:?} is taken as state, though it counts the rows", first.name));
         }
         let episodes = groups.iter().map(|rows| episode(&parts, rows)).collect();
@@ -150,10 +151,6 @@ fn episode(parts: &[Part], rows: &[usize]) -> Episode {
         }
     }
     Episode { width, numbers }
-}
-
-fn counts_rows(column: &Column) -> bool {
-    column.width == 1 && column.rows > 3 && column.numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
 }
 
 /// Whether each record is a whole episode, given each field's role and how deep its lists go.

@@ -1,0 +1,45 @@
+use tiloil::Demonstrations;
+use tiloil::demos::Format;
+
+use crate::support::*;
+
+#[test]
+fn reads_minari_in_each_storage() {
+    assert_fixture("minari/arrow-v0", THREE);
+    assert_fixture("minari/parquet-v0/data", THREE);
+    assert_fixture("minari/dict-v0", &[5]);
+    let (demos, account) =
+        Demonstrations::read_with([fixture("minari/dict-v0")], &options("state = ['y', 'x']")).unwrap();
+    assert_eq!(demos.episodes()[0].states().next().unwrap(), [-0.25, 0.0]);
+    assert_eq!(account.sources[0].format, Format::Minari);
+    assert_eq!(account.sources[0].state, ["observations.y", "observations.x"]);
+}
+
+#[test]
+fn reads_other_layouts() {
+    for name in [
+        "imitation/dataset",
+        "parquet/pandas.parquet",
+        "parquet/lerobot-columns.parquet",
+        "layouts/lerobot",
+        "layouts/named.parquet",
+        "layouts/robomimic.hdf5",
+        "layouts/d4rl.hdf5",
+    ] {
+        assert_fixture(name, THREE);
+    }
+}
+
+#[test]
+fn refuses_what_is_no_state_or_has_no_end() {
+    for (name, words) in [
+        ("huge.hdf5", "claims more than"),
+        ("images.hdf5", "(images)"),
+        ("circle.hdf5", "circle"),
+        ("zstd.parquet", "snappy"),
+    ] {
+        assert_refused(Demonstrations::read(fixture("layouts").join(name)), words);
+    }
+    let whole = std::fs::read(fixture("parquet/lerobot-columns.parquet")).unwrap();
+    assert_refused(read("file-000.parquet", &whole[..1000], ""), "not finalised");
+}
