@@ -82,7 +82,7 @@ fn only_states_are_taken_for_states() {
             ("x,holding\n1,True\n2,FALSE", "", "1 1, 2 0"),
             ("r,T,x\n-1,0.5,9\n2,1.5,9", "state = ['t', 'R']", TWO),
             ("9,0.5,-1\n9,1.5,2", "state = ['2', '3']", TWO),
-            ("obs\n[9 0.5 -1]\n[9 1.5 2]", "state = ['obs[1:]']", TWO),
+            ("t,obs\n0,[9 0.5 -1]\n1,[9 1.5 2]", "state = ['obs[1:]']", TWO),
         ],
     );
 }

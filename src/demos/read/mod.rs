@@ -110,18 +110,18 @@ impl Collection {
         mut reading: Reading,
         options: &ReadOptions,
     ) -> Result<(), FileError> {
-        self.align(&mut reading)?;
-        let place = |axis| reading.state.iter().position(|(name, _)| name.eq_ignore_ascii_case(axis));
-        if options.state.is_empty() && place("y").zip(place("x")).is_some_and(|(y, x)| y < x) {
-            let question = "`y` stands before `x`, which may or may not be their order in the state".into();
-            return Err(FileError::Ambiguous { question, option: "state" });
-        }
         let width = reading.state.iter().map(|(_, width)| width).sum();
         if let Some(expected) = self.demos.width().filter(|&expected| expected != width) {
             return Err(FileError::Mismatch {
                 found: format!("{width} numbers"),
                 expected: expected.to_string(),
             });
+        }
+        self.align(&mut reading)?;
+        let place = |axis| reading.state.iter().position(|(name, _)| name.eq_ignore_ascii_case(axis));
+        if options.state.is_empty() && place("y").zip(place("x")).is_some_and(|(y, x)| y < x) {
+            let question = "`y` stands before `x`, which may or may not be their order in the state".into();
+            return Err(FileError::Ambiguous { question, option: "state" });
         }
         let Reading { episodes, state, dropped, notes } = reading;
         let lengths = episodes.iter().map(|episode| episode.states().len()).collect();

@@ -96,7 +96,7 @@ fn is_units(row: &Row) -> bool {
                 .split(['/', '^', '²'])
                 .all(|part| ["", "2"].contains(&part) || UNITS.split(' ').any(|unit| unit == part))
     };
-    row.cells().all(is_unit) && !row.cells().any(is_number)
+    row.cells().all(is_unit) && !row.cells().any(|cell| is_number(cell) || cell.eq_ignore_ascii_case("n/a"))
 }
 
 /// Of the rows just above the data, the one most like names: not units, groups or a title.

@@ -98,12 +98,33 @@ impl<'a> Rows<'a> {
 
 /// The separator that puts the most text into cells that are numbers.
 pub fn separator(text: &str) -> u8 {
-    let score = |separator| -> usize {
-        let rows = Rows::new(text, separator).sample();
-        let split = rows.iter().filter(|row| !row.is_comment() && row.cells().nth(1).is_some());
-        split.flat_map(Row::cells).filter(|cell| is_number(cell)).map(str::len).sum()
-    };
-    // Of equal scores the last wins, so a single column is read as if separated by commas.
-    let scores = b" |\t;,".map(|separator| (separator, score(separator)));
-    scores.into_iter().max_by_key(|&(_, score)| score).map_or(b',', |(separator, _)| separator)
+    // Of equal fits the last wins, so a single column is read as if separated by commas.
+    let marks = b"|\t;,".map(|mark| Fit::of(text, mark));
+    let best = marks.into_iter().max_by_key(|fit| fit.digits).expect("there are four");
+    // Spaces also occur inside cells, where `1,2 m` must not become the number 1,2.
+    let spaces = Fit::of(text, b' ');
+    let is_spaced =
+        spaces.digits > best.digits && (best.digits == 0 || spaces.regular_rows >= best.regular_rows);
+    if is_spaced { spaces.separator } else { best.separator }
+}
+
+/// How well a separator suits the first rows.
+struct Fit {
+    separator: u8,
+    /// The length of all the cells that are numbers.
+    digits: usize,
+    /// The most rows that have the same number of cells.
+    regular_rows: usize,
+}
+
+impl Fit {
+    fn of(text: &str, separator: u8) -> Self {
+        let mut rows = Rows::new(text, separator).sample();
+        rows.retain(|row| !row.is_comment() && row.cells().nth(1).is_some());
+        let digits = rows.iter().flat_map(Row::cells).filter(|cell| is_number(cell)).map(str::len).sum();
+        let mut widths: Vec<_> = rows.iter().map(|row| row.cells().count()).collect();
+        widths.sort_unstable();
+        let regular_rows = widths.chunk_by(usize::eq).map(<[usize]>::len).max().unwrap_or(0);
+        Self { separator, digits, regular_rows }
+    }
 }
