@@ -1,9 +1,11 @@
 //! Finds the episodes among named arrays, as `.npz` and HDF5 files hold them.
 
+use std::collections::BTreeSet;
+
 use super::boundaries::Boundaries;
 use super::error::listed;
 use super::names::{common_stem, natural, stem};
-use super::table::{Column, Reading, Role, Table, covers, without_slice};
+use super::table::{Column, Reading, Role, Table, is_chosen};
 use crate::demos::{Dropped, FileError, ReadOptions};
 
 /// Arrays that are opened one at a time, by paths with `/` between groups.
@@ -39,20 +41,16 @@ pub(super) fn read(
         return Ok(vec![table(archive, &paths, "", options)?.interpret(options)?]);
     }
     states.sort_by_cached_key(|path| natural(path));
-    let mut read_array = |path: &String| {
+    // `acts_0`, `acts_1` and so on are listed once.
+    let kinds: BTreeSet<_> = others.into_iter().map(|path| stem(path).unwrap_or(path)).collect();
+    let describe = |kind: &str| Dropped { column: kind.to_owned(), reason: Role::of(kind, options).reason() };
+    let dropped: Vec<_> = kinds.into_iter().map(describe).collect();
+    let mut read_array = |path: &str| {
         let shape = archive.describe(path)?.shape;
         let column = shaped(Column::new("array", options), &shape, archive.numbers(path)?, false)?;
-        Table::from(vec![column]).interpret(options)
+        Ok(Reading { dropped: dropped.clone(), ..Table::from(vec![column]).interpret(options)? })
     };
-    let mut readings = states
-        .into_iter()
-        .map(|path| read_array(path).map_err(|cause| cause.within(path)))
-        .collect::<Result<Vec<_>, _>>()?;
-    let dropped = |path: &String| Dropped { column: path.clone(), reason: Role::of(path, options).reason() };
-    if let Some(first) = readings.first_mut() {
-        first.dropped = others.into_iter().map(dropped).collect();
-    }
-    Ok(readings)
+    states.into_iter().map(|path| read_array(path).map_err(|cause: FileError| cause.within(path))).collect()
 }
 
 /// Whether a name is like `demo_3`, NumPy's `arr_3`, or just `3`.
@@ -76,8 +74,8 @@ fn is_array_per_episode(
         return Ok(whole);
     }
     let is_named = |path: &&String| {
-        Role::suggested_by(&path.replace('/', ".")) == Role::State
-            || options.state.iter().any(|given| covers(without_slice(given), &path.replace('/', ".")))
+        let name = path.replace('/', ".");
+        Role::suggested_by(&name) == Role::State || is_chosen(&name, options)
     };
     if paths.iter().any(is_named) {
         return Ok(false);

@@ -123,6 +123,14 @@ impl Collection {
             let question = "`y` stands before `x`, which may or may not be their order in the state".into();
             return Err(FileError::Ambiguous { question, option: "state" });
         }
+        if options.state.is_empty()
+            && reading.state.len() > 1
+            && matches!(format, Format::Minari | Format::Hdf5)
+        {
+            reading
+                .notes
+                .push("the keys are in alphabetical order; the option `state` can give another".into());
+        }
         let Reading { episodes, state, dropped, notes } = reading;
         let lengths = episodes.iter().map(|episode| episode.states().len()).collect();
         let names = state.iter().map(|(name, _)| name.clone()).collect();

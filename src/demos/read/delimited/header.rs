@@ -1,6 +1,6 @@
 //! Finds where the data begin, and the names above them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::number::is_number;
 use super::rows::Row;
@@ -44,7 +44,7 @@ pub fn find(rows: &[Row], options: &ReadOptions) -> Result<Header, FileError> {
 
     let above = &rows[..start];
     if options.header != Some(false) {
-        if let Some(row) = best_names(above, rows[typical].filled()) {
+        if let Some(row) = best_names(above, &rows[typical]) {
             return header(names(row), row.line, first.line);
         }
         let commented = above.iter().rev().find_map(|row| Some((commented_names(row, width)?, row.line)));
@@ -100,15 +100,18 @@ fn is_units(row: &Row) -> bool {
 }
 
 /// Of the rows just above the data, the one most like names: not units, groups or a title.
-fn best_names(above: &[Row], width: usize) -> Option<&Row> {
-    let rows = above.iter().rev().filter(|row| !row.is_comment());
-    let candidates = rows.take(3).filter(|row| row.cells().count() >= width && row.filled() >= width.min(2));
+fn best_names<'a>(above: &'a [Row], data: &Row) -> Option<&'a Row> {
+    let (width, filled) = (data.cells().count(), data.filled());
+    let rows = above.iter().rev().filter(|row| !row.is_comment()).take(3);
+    let candidates = rows.filter(|row| row.cells().count() >= filled && row.filled() >= filled.min(2));
     let merit = |row: &&Row| {
-        let named = || row.cells().filter(|cell| !cell.is_empty());
-        let known =
-            named().any(|cell| matches!(Role::suggested_by(cell), Role::Episode | Role::Step | Role::Time));
-        let distinct = named().collect::<rustc_hash::FxHashSet<_>>().len();
-        (!is_units(row), distinct, known, row.line)
+        let names: FxHashSet<_> = row.cells().filter(|cell| !cell.is_empty()).collect();
+        let is_setting = !counts_from_zero(row) && row.cells().any(resembles_number);
+        let is_known =
+            |name: &&str| matches!(Role::suggested_by(name), Role::Episode | Role::Step | Role::Time);
+        // A title of two words can hold `run` or `time` by chance.
+        let is_familiar = width > 2 && names.iter().any(is_known);
+        (!is_units(row), !is_setting, row.filled() <= width, names.len(), is_familiar, row.line)
     };
     candidates.max_by_key(merit)
 }

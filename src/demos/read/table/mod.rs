@@ -6,7 +6,7 @@ mod role;
 mod select;
 
 pub use column::Column;
-pub use role::{Role, covers, without_slice};
+pub use role::{Role, is_chosen};
 
 use self::select::Part;
 use crate::demos::{Dropped, Episode, FileError, Place, ReadOptions};

@@ -58,7 +58,7 @@ impl Role {
         match Self::suggested_by(name) {
             Self::Step if is(&options.time) => Self::Step,
             _ if is(&options.time) => Self::Time,
-            _ if options.state.iter().any(|given| covers(without_slice(given), name)) => Self::State,
+            _ if is_chosen(name, options) => Self::State,
             Self::Episode if options.episode.is_some() => Self::Other("not the chosen episode"),
             Self::Step | Self::Time if options.time.is_some() => Self::Other("not the chosen time"),
             role => role,
@@ -149,6 +149,11 @@ pub fn same_name(given: &str, name: &str) -> bool {
 /// Whether `given` is the name, or a key that it is nested under.
 pub fn covers(given: &str, name: &str) -> bool {
     same_name(given, name) || name.match_indices('.').any(|(dot, _)| same_name(given, &name[..dot]))
+}
+
+/// Whether the option `state` takes some or all of this column.
+pub fn is_chosen(name: &str, options: &ReadOptions) -> bool {
+    options.state.iter().any(|given| covers(given, name) || covers(without_slice(given), name))
 }
 
 /// `obs` for `obs[0:3]`.
