@@ -5,6 +5,7 @@ mod estimate;
 pub mod ldba;
 pub mod nn;
 pub mod policy;
+pub mod storage;
 
 #[cfg(feature = "train")]
 pub mod agent;

@@ -123,6 +123,7 @@ impl TiLoIL {
     /// Confirms the best policy so far, and judges it on fresh episodes. It ends any episode under way.
     pub fn finish(&mut self) -> Result<Outcome, TrainError> {
         self.in_episode = false;
+        self.notify(Event::Stopped)?;
         // Confirming a copy leaves the run as it was, so that it can go on as if never asked.
         let chosen = self.history.keeper.clone().choose(&self.trainee, &mut self.product)?;
         let (kept_at, rule) =
@@ -255,7 +256,7 @@ impl TiLoIL {
             .iter_mut()
             .try_fold(false, |stop, observer| Ok(observer.observe(event, self)?.is_break() || stop));
         self.observers = observers;
-        if answers.map_err(TrainError::Observer)? && !matches!(event, Event::Finished(_)) {
+        if answers.map_err(TrainError::Observer)? && !matches!(event, Event::Stopped | Event::Finished(_)) {
             self.stop(StopReason::Request);
         }
         Ok(())

@@ -86,6 +86,8 @@ pub enum Event<'a> {
     Evaluated(&'a CurvePoint),
     /// A training episode ended. Any evaluation that was due has been reported.
     EpisodeEnded,
+    /// Training is over, and the policy to keep is about to be chosen.
+    Stopped,
     /// The run has its result.
     Finished(&'a Outcome),
 }

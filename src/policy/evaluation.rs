@@ -149,6 +149,11 @@ impl Verdict {
     pub fn is_satisfying(&self) -> bool {
         self.episodes.stuck.is_none() && self.long_run.stuck.is_none()
     }
+
+    /// Whether no episode of the training length satisfied the formula.
+    pub fn is_failure(&self) -> bool {
+        self.episodes.success_rate == 0.0
+    }
 }
 
 fn wilson_upper_bound(share: f64, trials: usize) -> f64 {
@@ -177,7 +182,7 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let summary = if self.is_satisfying() {
             "The policy satisfied the formula in every episode."
-        } else if self.episodes.success_rate == 0.0 {
+        } else if self.is_failure() {
             "No policy that satisfies the formula was found."
         } else {
             "The policy does not always satisfy the formula."

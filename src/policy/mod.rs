@@ -2,9 +2,9 @@
 
 mod controller;
 mod encoder;
-pub mod file;
 #[cfg(feature = "train")]
 mod evaluation;
+mod file;
 #[cfg(feature = "train")]
 mod rollout;
 mod rule;

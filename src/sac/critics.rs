@@ -58,9 +58,7 @@ impl Critics {
     /// What the two target critics expect together.
     pub(super) fn target(&mut self, input: &Matrix) -> Outlook<'_> {
         let linear_rows = self.linear_rows();
-        for (network, each) in self.networks.iter_mut().zip(&mut self.each) {
-            squash(network.forward_target(input), linear_rows, each);
-        }
+        self.side_by_side(input, |network, each| squash(network.forward_target(input), linear_rows, each));
         self.combine();
         Outlook { rows: &self.result, choices: self.choices }
     }
@@ -78,11 +76,11 @@ impl Critics {
         learning_rate: f32,
     ) -> f32 {
         let (linear_rows, share) = (self.linear_rows(), 1.0 / input.batch() as f32);
-        let mut squared_error = 0.0;
-        for network in &mut self.networks {
-            squash(network.forward(input), linear_rows, &mut self.result);
-            for (row, errors) in self.result.rows_mut().enumerate() {
-                let (is_value, choice) = (row < self.choices, (row % self.choices) as f32);
+        let (choices, target_rate) = (self.choices, self.target_rate);
+        self.side_by_side(input, |network, each| {
+            squash(network.forward(input), linear_rows, each);
+            for (row, errors) in each.rows_mut().enumerate() {
+                let (is_value, choice) = (row < choices, (row % choices) as f32);
                 let (low, high) = if row < linear_rows { (f32::MIN, f32::MAX) } else { (0.0, 1.0) };
                 for (error, target) in errors.iter_mut().zip(targets) {
                     *error =
@@ -91,14 +89,12 @@ impl Critics {
                 for (error, &action) in errors.iter_mut().zip(taken.unwrap_or_default()) {
                     *error *= f32::from(action == choice);
                 }
-                if is_value {
-                    squared_error += errors.iter().map(|error| error * error).sum::<f32>();
-                }
             }
-            network.backward(input, &self.result);
-            network.step(learning_rate, self.target_rate);
-        }
-        squared_error / (2.0 * share)
+            network.backward(input, each);
+            network.step(learning_rate, target_rate);
+        });
+        let errors = self.each.iter().flat_map(|each| each.rows().take(choices).flatten());
+        errors.map(|error| error * error).sum::<f32>() / (2.0 * share)
     }
 
     /// What the actor climbs, per discrete action, on the input of the last [`fit`](Self::fit):
@@ -122,26 +118,32 @@ impl Critics {
 
     /// The gradient of that same objective in the continuous action, which is the input rows `action`.
     pub(super) fn slope(&mut self, input: &Matrix, action: Range<usize>, caution: f32) -> &Matrix {
-        for (network, each) in self.networks.iter_mut().zip(&mut self.each) {
+        self.side_by_side(input, |network, each| {
             squash(network.forward(input), 1, each);
             for risk in each.rows_mut().skip(1).flatten() {
                 *risk = -0.5 * caution * *risk * (1.0 - *risk);
             }
-        }
+        });
         let [first, second] = &mut self.each;
         for (first, second) in first.row_mut(0).iter_mut().zip(second.row_mut(0)) {
             *first = if self.pessimistic { f32::from(*first <= *second) } else { 0.5 };
             *second = 1.0 - *first;
         }
-        self.result.resize(action.len(), input.batch());
-        self.result.fill(0.0);
-        for (network, each) in self.networks.iter_mut().zip(&self.each) {
+        self.side_by_side(input, |network, each| {
             let slope = network.input_gradient(each, action.clone());
-            for (sums, slopes) in self.result.rows_mut().zip(slope.rows()) {
-                sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope);
-            }
-        }
-        &self.result
+            each.clone_from(slope);
+        });
+        let [first, second] = &mut self.each;
+        first.as_mut_slice().iter_mut().zip(second.as_slice()).for_each(|(sum, slope)| *sum += slope);
+        first
+    }
+
+    /// Runs `work` on each critic with its own matrix, on two threads where that pays.
+    fn side_by_side(&mut self, input: &Matrix, work: impl Fn(&mut dyn Network, &mut Matrix) + Sync) {
+        let team = self.networks[0].team(input.batch());
+        team.for_each(self.networks.iter_mut().zip(&mut self.each), |(network, each)| {
+            work(&mut **network, each)
+        });
     }
 
     fn linear_rows(&self) -> usize {
