@@ -7,8 +7,9 @@
 use super::{
     diagram::Memo,
     draft::{Draft, State},
-    graph::{Graph, Numbering},
+    graph::Graph,
     limits::{Bounded, Budget},
+    numbering::Numbering,
 };
 
 /// The steps that one automaton may spend on comparing languages, which only saves states.
@@ -18,7 +19,6 @@ const COMPARISON_STEPS: usize = 500_000;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Jumps {
     CanWait,
-    #[allow(dead_code)]
     AsGiven,
 }
 
@@ -46,7 +46,8 @@ pub(crate) fn clean(draft: Draft, jumps: Jumps) -> Bounded<Draft> {
 
 /// Sends the states that accept nothing to one sink, drops unreachable ones and numbers the rest.
 fn pruned(mut draft: Draft) -> Bounded<Draft> {
-    let graph = draft.graph()?;
+    let mut graph = draft.graph()?;
+    graph.0.iter_mut().for_each(|targets| targets.sort_unstable());
     let live = graph.live(|state| draft.states[state].accepting);
     draft.states.iter_mut().for_each(|state| state.jumps.retain(|&target| live[target]));
     let order = graph.filtered(|_, to| live[to]).breadth_first(live[0].then_some(0));

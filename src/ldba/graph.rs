@@ -1,9 +1,6 @@
 //! Searches on directed graphs over the nodes `0..n`. None of them recurses.
 
-use std::hash::Hash;
-
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
-use rustc_hash::FxHashMap;
 
 /// For each node, where its edges lead.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -107,26 +104,5 @@ impl Graph {
     pub fn live(&self, accepting: impl Fn(usize) -> bool) -> Vec<bool> {
         let on_cycle = self.on_cycle();
         self.reaches(|node| on_cycle[node] && accepting(node))
-    }
-}
-
-/// Numbers values from 0 in the order in which they first turn up.
-pub(crate) struct Numbering<T> {
-    pub values: Vec<T>,
-    numbers: FxHashMap<T, usize>,
-}
-
-impl<T> Default for Numbering<T> {
-    fn default() -> Self {
-        Self { values: Vec::new(), numbers: FxHashMap::default() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Numbering<T> {
-    pub fn number(&mut self, value: T) -> usize {
-        *self.numbers.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() - 1
-        })
     }
 }

@@ -14,13 +14,13 @@ pub struct Limits {
     pub states: usize,
     /// The most jumps that are tried from one state. Default: 4,096.
     pub guesses: usize,
-    /// The most elementary steps, which bounds both time and memory. Default: 4,000,000.
+    /// The most elementary steps, which bounds both time and memory. Default: 3,500,000.
     pub steps: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { states: 10_000, guesses: 4_096, steps: 4_000_000 }
+        Self { states: 10_000, guesses: 4_096, steps: 3_500_000 }
     }
 }
 
@@ -40,6 +40,9 @@ pub enum LimitExceeded {
     /// The finished automaton is larger than an [`Ldba`](super::Ldba) can be.
     #[error("the automaton passes the fixed limit of {0} {1}")]
     Size(usize, &'static str),
+    /// The picture would have too many arrows.
+    #[error("the picture passes the limit of {0} arrows; write DOT and draw that with Graphviz")]
+    Drawing(usize),
     /// The formula has too many different temporal subformulas.
     #[error("the formula passes the fixed limit of {0} temporal subformulas")]
     Subformulas(usize),

@@ -2,10 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{
-    Label, Ldba,
-    graph::{Graph, Numbering},
-};
+use super::{Label, Ldba, graph::Graph, numbering::Numbering};
 
 /// What an automaton makes of a recorded trajectory. See [`Ldba::run`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ use super::{
 use crate::ldba::{
     Label, LimitExceeded,
     diagram::{Diagram, Diagrams, Memo},
-    graph::Numbering,
     limits::Bounded,
+    numbering::Numbering,
 };
 
 /// Walks over a class recurse once per variable, so this bounds the stack.

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Binary, Formula, Unary};
 use crate::ldba::{
-    graph::Numbering,
     limits::{Bounded, Budget},
+    numbering::Numbering,
 };
 
 /// A formula in some [`Formulas`].
@@ -186,11 +186,13 @@ impl Normaliser<'_> {
             Unary::EventuallyWithin(steps) => (Op::Or, steps.clone()),
             Unary::AlwaysWithin(steps) => (Op::And, steps.clone()),
         };
-        let operand = self.convert(operand, positive)?;
-        (0..*steps.end()).rev().try_fold(operand, |later, step| {
-            let later = self.formulas.make(Op::X, &[later])?;
-            if steps.contains(&step) { self.make(join, &[operand, later], positive) } else { Ok(later) }
-        })
+        // Flat, as in `a | X a | X X a`, so that a nearer deadline absorbs a later one by plain Boolean
+        // reasoning. Nested, `G(a -> F[0:n] b)` would pass through 2^n states on its way to n + 1.
+        let mut delayed = vec![self.convert(operand, positive)?];
+        for step in 0..*steps.end() {
+            delayed.push(self.formulas.make(Op::X, &[delayed[step]])?);
+        }
+        self.make(join, &delayed[steps], positive)
     }
 
     fn binary(&mut self, operator: Binary, operands: &[Formula; 2], positive: bool) -> Bounded<Id> {

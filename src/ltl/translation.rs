@@ -14,12 +14,12 @@ use super::{
     rewrite::Rewrite,
 };
 use crate::ldba::{
-    Label, LimitExceeded, Limits,
+    Label, Limits,
     cleanup::{Jumps, clean},
     diagram::{Diagram, Diagrams, Memo},
     draft::{Draft, State},
-    graph::Numbering,
     limits::{Bounded, Budget},
+    numbering::Numbering,
 };
 
 /// The cleaned automaton of `formula`, with variable `i` for `names[i]`.
@@ -75,8 +75,7 @@ impl StateSpace {
     }
 
     fn state(&mut self, meaning: Meaning) -> Bounded<usize> {
-        let state = self.meanings.number(meaning);
-        if state < self.limits.states { Ok(state) } else { Err(LimitExceeded::States(self.limits.states)) }
+        self.meanings.state(meaning, self.limits.states)
     }
 
     /// The state that starts to follow `class`.

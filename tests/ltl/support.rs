@@ -22,7 +22,7 @@ pub fn listed(list: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
         .map(|row| (row.split('\t').next().unwrap(), row.rsplit('\t').next().unwrap().parse().ok()))
 }
 
-pub fn both_lists() -> impl Iterator<Item = &'static str> {
+pub fn both_lists<'a>() -> impl Iterator<Item = &'a str> {
     listed(RL_TASKS).chain(listed(LITERATURE)).map(|(formula, _)| formula)
 }
 
@@ -60,4 +60,18 @@ pub fn random_formula(random: &mut Random, size: usize) -> String {
         let left = random.random_range(1..size - 1);
         format!("({} {infix} {})", random_formula(random, left), random_formula(random, size - 1 - left))
     }
+}
+
+pub fn hoa_path(name: &str) -> String {
+    format!("{}/tests/fixtures/hoa/{name}.hoa", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// `pattern` for each `#` from 0 to `count - 1`, joined by `between`.
+pub fn repeated(pattern: &str, between: &str, count: usize) -> String {
+    (0..count).map(|number| pattern.replace('#', &number.to_string())).collect::<Vec<_>>().join(between)
+}
+
+/// The state after a [`word`], without jumps.
+pub fn after(ldba: &Ldba, text: &str) -> usize {
+    word(ldba, text).into_iter().fold(0, |state, label| ldba.next(state, label))
 }

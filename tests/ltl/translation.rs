@@ -1,6 +1,8 @@
-use tiloil::ltl;
+use tiloil::{Label, ltl};
 
-use crate::support::{CYCLE, LITERATURE, RL_TASKS, automaton, both_lists, listed, size, word};
+use crate::support::{
+    CYCLE, LITERATURE, RL_TASKS, after, automaton, both_lists, listed, repeated, size, word,
+};
 
 #[test]
 fn the_cycle_is_the_automaton_of_the_paper() {
@@ -75,5 +77,54 @@ fn a_contradiction_is_the_sink_alone() {
     for formula in ["false", "F a & G!a", "GF a & FG!a", "a U b & G!b"] {
         let ldba = automaton(formula);
         assert!(ldba.is_unsatisfiable() && ldba.state_count() == 1, "{formula}");
+    }
+}
+
+#[test]
+fn deadlines_take_one_state_per_step() {
+    for (formula, states) in [("G(a -> F[0:100] b)", 101), ("G(a -> G[0:100] b)", 101), ("F G[0:100] a", 102)]
+    {
+        assert_eq!(size(&automaton(formula)), (states, 0), "{formula}");
+    }
+}
+
+#[test]
+fn all_sixty_four_propositions_can_be_used() {
+    let ldba = automaton(&repeated("GF p#", " & ", 64));
+    assert_eq!(ldba.stage(ldba.next(0, Label::from_bits(u64::MAX >> 1))).to_string(), "63/64");
+    assert!(ldba.is_accepting(ldba.next(0, Label::from_bits(u64::MAX))));
+}
+
+#[test]
+fn accepting_states_are_told_apart_by_what_can_follow() {
+    for (formula, staying, universal) in
+        [("F a", true, true), ("F a & G!z", true, false), ("GF a & G!z", false, false)]
+    {
+        let ldba = automaton(formula);
+        let goal = after(&ldba, "a");
+        assert!(ldba.is_accepting(goal) && !ldba.is_staying(0) && !ldba.is_universal(0));
+        assert_eq!((ldba.is_staying(goal), ldba.is_universal(goal)), (staying, universal), "{formula}");
+    }
+}
+
+#[test]
+fn the_end_of_a_lap_acts_as_its_start() {
+    let ldba = automaton(CYCLE);
+    assert_eq!((0..5).map(|state| ldba.representative(state)).collect::<Vec<_>>(), [0, 1, 2, 0, 4]);
+}
+
+#[test]
+fn states_are_described_in_plain_words() {
+    for (formula, prefix, expected) in [
+        ("F(a | b) & G!z", "", "waiting for a | b"),
+        ("F(a & !b)", "", "waiting for a & !b"),
+        ("F\"x > 2\"", "", "waiting for \"x > 2\""),
+        ("X F a", "", "waiting for the next step"),
+        ("F(a & X b)", "a", "waiting for b"),
+        ("FG y", "", "waiting for a jump to state 1"),
+        ("F(a xor b xor c xor d xor e)", "", "waiting for one of many labels"),
+    ] {
+        let ldba = automaton(formula);
+        assert_eq!(ldba.describe(after(&ldba, prefix)), expected);
     }
 }
