@@ -24,7 +24,7 @@ fn numbers_are_kept_and_the_first_fitting_edge_wins() {
 fn a_faulty_automaton_is_refused_with_its_state() {
     for (builder, expected) in [
         (stabilising().edge(2, &[], 1), LdbaError::Unreachable(2)),
-        (stabilising().edge(1, &[], 2).edge(2, &[], 2), LdbaError::Hopeless(2)),
+        (stabilising().edge(1, &[], 2).edge(2, &[], 3), LdbaError::Hopeless(2)),
         (stabilising().edge(1, &[], 0), LdbaError::LateJump(0)),
         (stabilising().jump(0, 2), LdbaError::JumpToSink(0)),
     ] {

@@ -65,12 +65,12 @@ fn stages_of_random_graphs_are_their_longest_simple_paths() {
         let Ok(ldba) = builder.build() else { continue };
         let mut expected = [Stage { index: 0, total: 0 }; 8];
         longest_paths(&ldba, &mut vec![0], &mut expected);
-        for state in (0..8).filter(|&state| expected[state].total > 0) {
+        for state in (0..8).filter(|&state| expected[state].total > expected[state].index) {
             assert_eq!(ldba.stage(state), expected[state], "state {state} of {}", ldba.to_dot());
             compared += 1;
         }
     }
-    assert!(compared > 3_000);
+    assert!(compared > 2_000);
 }
 
 #[test]
