@@ -31,6 +31,18 @@ fn reads_other_layouts() {
 }
 
 #[test]
+fn an_arrow_footer_cannot_claim_more_than_the_file() {
+    let mut bytes = std::fs::read(fixture("minari/arrow-v0/data/0/part-0.arrow")).unwrap();
+    let end = bytes.len() - 10;
+    let start = end - arrow_ipc::reader::read_footer_length(bytes[end..].try_into().unwrap()).unwrap();
+    let block = arrow_ipc::root_as_footer(&bytes[start..]).unwrap().recordBatches().unwrap().get(0).0;
+    let place = bytes.windows(block.len()).rposition(|window| window == block).unwrap();
+    // A block is an offset and two lengths, of which the body's is the last eight bytes.
+    bytes[place + 16..place + 24].copy_from_slice(&(1u64 << 32).to_le_bytes());
+    assert_refused(read("part.arrow", bytes, ""), "footer");
+}
+
+#[test]
 fn refuses_what_is_no_state_or_has_no_end() {
     for (name, words) in [
         ("huge.hdf5", "claims more than"),

@@ -1,11 +1,12 @@
 //! Arrow IPC and Parquet, which both arrive as batches of Arrow arrays.
 
 use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{self, ArrowPrimitiveType};
 use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchReader};
-use arrow_ipc::reader::{FileReader, StreamReader};
+use arrow_ipc::reader::{FileReader, StreamReader, read_footer_length};
 use arrow_schema::{DataType, Field, Schema, TimeUnit};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
@@ -25,13 +26,34 @@ pub(super) fn read_ipc(
     let invalid = |cause| FileError::invalid(Format::Arrow, cause);
     let batches: Box<dyn RecordBatchReader> = match is_stream {
         true => Box::new(StreamReader::try_new_buffered(file, None).map_err(invalid)?),
-        false => Box::new(FileReader::try_new_buffered(file, None).map_err(invalid)?),
+        false => {
+            check_footer(&file, size)
+                .ok_or_else(|| FileError::invalid(Format::Arrow, "its footer is missing or wrong"))?;
+            Box::new(FileReader::try_new_buffered(file, None).map_err(invalid)?)
+        }
     };
     let mut builder = Builder::new(&batches.schema(), size, options);
     for batch in batches {
         builder.add(&batch.map_err(invalid)?)?;
     }
     Ok(builder.finish())
+}
+
+/// Checks that the blocks which the footer lists fit in the file: the decoder allocates what they claim.
+fn check_footer(mut file: &File, size: u64) -> Option<()> {
+    let mut read_last = |bytes: u64| {
+        let mut tail = Vec::new();
+        file.seek(SeekFrom::Start(size.checked_sub(bytes)?))
+            .and_then(|_| file.read_to_end(&mut tail))
+            .ok()?;
+        Some(tail)
+    };
+    let length = read_footer_length(read_last(10)?.try_into().ok()?).ok()?;
+    let tail = read_last(length as u64 + 10)?;
+    let footer = arrow_ipc::root_as_footer(&tail).ok()?;
+    let blocks = footer.recordBatches().into_iter().chain(footer.dictionaries()).flatten();
+    let mut claims = blocks.flat_map(|block| [block.bodyLength(), block.metaDataLength().into()]);
+    claims.try_fold(size, |left, claim| left.checked_sub(claim.try_into().ok()?)).map(drop)
 }
 
 pub(super) fn read_parquet(file: File, size: u64, options: &ReadOptions) -> Result<Table, FileError> {
