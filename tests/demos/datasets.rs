@@ -43,6 +43,15 @@ fn an_arrow_footer_cannot_claim_more_than_the_file() {
 }
 
 #[test]
+fn an_hdf5_chunk_cannot_claim_more_than_the_file() {
+    let mut bytes = std::fs::read(fixture("layouts/d4rl.hdf5")).unwrap();
+    // In a node of the chunk index, the first chunk's size follows a header of 24 bytes.
+    let node = bytes.windows(5).position(|window| window == b"TREE\x01").unwrap();
+    bytes[node + 24..node + 28].fill(0xff);
+    assert_refused(read("a.hdf5", bytes, ""), "larger than the file");
+}
+
+#[test]
 fn refuses_what_is_no_state_or_has_no_end() {
     for (name, words) in [
         ("huge.hdf5", "claims more than"),

@@ -17,7 +17,7 @@ const DEEPEST: usize = 16;
 pub(super) fn read(path: &Path, size: u64, options: &ReadOptions) -> Result<Vec<Reading>, FileError> {
     let file = hdf5_pure::File::open_streaming(path).map_err(invalid)?;
     let mut archive =
-        Hdf5 { datasets: FxHashMap::default(), budget: Budget::for_file(size), links_left: size / 8 };
+        Hdf5 { datasets: FxHashMap::default(), size, budget: Budget::for_file(size), links_left: size / 8 };
     archive.walk(&file.root(), "")?;
     let mut paths: Vec<_> = archive.datasets.keys().cloned().collect();
     paths.sort_by_cached_key(|path| natural(path));
@@ -26,6 +26,8 @@ pub(super) fn read(path: &Path, size: u64, options: &ReadOptions) -> Result<Vec<
 
 struct Hdf5 {
     datasets: FxHashMap<String, Dataset>,
+    /// The length of the file, in bytes.
+    size: u64,
     budget: Budget,
     /// Each link takes room in the file, so a walk that meets more than fit is going in circles.
     links_left: u64,
@@ -73,7 +75,11 @@ impl Archive for Hdf5 {
         let dataset = &self.datasets[path];
         let count = self.budget.spend(&shape)?;
         if let Some(chunk) = dataset.chunk_shape().map_err(invalid)? {
-            Budget::for_file(count as u64).spend(&chunk)?;
+            // The decoder allocates what a chunk claims, both packed and unpacked.
+            Budget::for_file(self.size).spend(&chunk)?;
+            if dataset.chunks().map_err(invalid)?.iter().any(|chunk| chunk.storage_size > self.size) {
+                return Err(invalid("a chunk claims to be larger than the file"));
+            }
         }
         let numbers = dataset.read_f64().map_err(invalid)?;
         if numbers.len() != count {

@@ -78,7 +78,7 @@ impl Header {
             )));
         }
         let count = budget.spend(&self.shape)?;
-        let (mut numbers, mut buffer) = (Vec::new(), vec![0; 1 << 16]);
+        let (mut numbers, mut buffer) = (Vec::with_capacity(count), vec![0; 1 << 16]);
         while numbers.len() < count {
             let block = &mut buffer[..((count - numbers.len()) * bytes).min(1 << 16)];
             input.read_exact(block).map_err(invalid)?;
