@@ -50,3 +50,7 @@ pub use {
     method::Method,
     product::ProductMdp,
 };
+
+#[cfg(all(doctest, feature = "onnx"))]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;

@@ -9,7 +9,7 @@ mod report;
 mod toml;
 mod trainee;
 
-pub use self::toml::SettingsError;
+pub use self::toml::{SettingsError, SettingsProblem};
 pub use config::{
     Config, EvaluationConfig, LearnerKind, NetworkConfig, SafetyConfig, StopConfig, TargetConfig,
 };
@@ -202,19 +202,13 @@ impl TiLoIL {
     }
 
     fn end_episode(&mut self) -> Result<(), TrainError> {
-        let StopConfig { seconds, visits } = self.config().stop;
         if self.steps() >= self.budget() {
             self.stop(StopReason::Steps);
         }
         if self.is_evaluation_due() {
             self.evaluate()?;
-            if let Some(visits) = visits
-                && self.history.keeper.newest_reaches(visits, &self.trainee, &mut self.product)?
-            {
-                self.stop(StopReason::Score);
-            }
         }
-        if seconds.is_some_and(|limit| self.clock.0.elapsed().as_secs_f64() >= limit) {
+        if self.config().stop.seconds.is_some_and(|limit| self.clock.0.elapsed().as_secs_f64() >= limit) {
             self.stop(StopReason::Time);
         }
         self.notify(Event::EpisodeEnded)
@@ -240,6 +234,11 @@ impl TiLoIL {
             diagnostics: self.history.diagnostics,
         };
         self.history.curve.push(point.clone());
+        if let Some(visits) = self.config().stop.visits
+            && self.history.keeper.newest_reaches(visits, &self.trainee, &mut self.product)?
+        {
+            self.stop(StopReason::Score);
+        }
         self.notify(Event::Evaluated(&point))
     }
 
