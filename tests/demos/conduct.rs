@@ -59,8 +59,9 @@ fn coverage_follows_each_episode_and_names_the_stages_left() {
       0       3       0  stage 1/3, waiting for b
       1       4       0  stage 0/3, waiting for a; violates the formula at step 1
 No episode gets past:
-  stage 1/3, waiting for b";
-    assert!(coverage.to_string().starts_with(expected), "{coverage}");
+  stage 1/3, waiting for b (state 1)
+  stage 2/3, waiting for c (state 2, never reached)";
+    assert_eq!(coverage.to_string(), expected);
     assert_eq!(serde_json::to_value(&coverage).unwrap()["uncovered"][1]["stage"], 2);
 }
 

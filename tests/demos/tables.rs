@@ -28,6 +28,7 @@ fn the_way_a_table_is_saved_does_not_matter() {
         "\"x\", \"y\"\n\"0,5\", \"-1\"\n\"1,5\", \"2\"\n",
         "sep=;\nx;y;\n5e-1;-1;\n;;\n+1.5;2.;\n;;\n",
         "Lab 3, second try\n\nRate,100\nx,y\n0.5,-1\n  \n1.5,2\n",
+        "Results,final\n\nh,v\n0.5,-1\n1.5,2\n",
         "Run,5\nx,y\n0.5,-1\n1.5,2\n",
         "One, two, three, four\nx,y\n0.5,-1\n1.5,2\n",
         "Position,\nx,y\n(m),(m/s)\n0.5,-1\n1.5,2\n",
@@ -118,6 +119,8 @@ fn an_open_question_is_asked_and_an_option_answers_it() {
     let cases = [
         ("x,r\n1,2\n3,4", "`state`", "state = ['x']", "1, 3"),
         ("x,obs_x\n1,2\n3,4", "`state`", "state = ['x']", "1, 3"),
+        ("file,x\na,1\na,2\nb,3", "`episode`", "episode = 'file'", "1, 2 | 3"),
+        ("phase,x\na,1\na,2\nb,3", "`episode`", "state = ['x']", "1, 2, 3"),
         ("y,x\n1,2\n3,4", "`state`", "state = ['x', 'y']", "2 1, 4 3"),
         ("0,1\n0.5,2", "`header`", "header = true", "0.5 2"),
         ("0,1\n0.5,2", "`header`", "header = false", "0 1, 0.5 2"),

@@ -102,7 +102,8 @@ fn is_units(row: &Row) -> bool {
 /// Of the rows just above the data, the one most like names: not units, groups or a title.
 fn best_names<'a>(above: &'a [Row], data: &Row) -> Option<&'a Row> {
     let (width, filled) = (data.cells().count(), data.filled());
-    let rows = above.iter().rev().filter(|row| !row.is_comment()).take(3);
+    let paragraph = above.iter().rposition(|row| row.follows_blank && !row.is_comment()).unwrap_or(0);
+    let rows = above[paragraph..].iter().rev().filter(|row| !row.is_comment()).take(3);
     let candidates = rows.filter(|row| row.cells().count() >= filled && row.filled() >= filled.min(2));
     let merit = |row: &&Row| {
         let names: FxHashSet<_> = row.cells().filter(|cell| !cell.is_empty()).collect();

@@ -23,22 +23,28 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, FileErr
     while let Some(record) = records.next() {
         let record = record.map_err(|cause| FileError::invalid(Format::Json, cause))?;
         let end = records.byte_offset();
-        match record {
-            Value::List(records)
-                if start == 0
-                    && text[end..].trim().is_empty()
-                    && !records.iter().any(|item| item.number().is_some()) =>
-            {
-                records.iter().for_each(|record| builder.add(record));
-            }
-            record => {
-                builder.add(&record);
-                builder.table.lines.push(lines.line_at(end - text[start..end].trim_start().len()));
-            }
+        let is_alone = start == 0 && text[end..].trim().is_empty();
+        if let Some(records) = records_within(&record).filter(|_| is_alone) {
+            records.iter().for_each(|record| builder.add(record));
+        } else {
+            builder.add(&record);
+            builder.table.lines.push(lines.line_at(end - text[start..end].trim_start().len()));
         }
         start = end;
     }
     builder.finish()
+}
+
+/// The records of a file that is one list of them, bare or as in `{"episodes": [..]}`.
+fn records_within(file: &Value) -> Option<&[Value]> {
+    match file {
+        Value::List(records) if file.depth() > 1 => Some(records),
+        Value::Object(entries) => {
+            let mut lists = entries.iter().filter(|(key, _)| Role::suggested_by(key) == Role::Episode);
+            lists.find_map(|(_, value)| records_within(value))
+        }
+        _ => None,
+    }
 }
 
 struct Builder<'a> {

@@ -21,7 +21,9 @@ pub struct Column {
     pub unread: Option<&'static str>,
     first_text: Option<(usize, String)>,
     first_gap: Option<(usize, String)>,
-    has_words: bool,
+    /// The last cell of words, and how many runs of equal ones there have been.
+    last_words: String,
+    word_runs: usize,
     has_numbers: bool,
 }
 
@@ -39,7 +41,8 @@ impl Column {
             unread: None,
             first_text: None,
             first_gap: None,
-            has_words: false,
+            last_words: String::new(),
+            word_runs: 0,
             has_numbers: false,
         }
     }
@@ -83,7 +86,10 @@ impl Column {
             return self.push_gap(problem);
         }
         self.first_text.get_or_insert_with(|| (self.rows, problem()));
-        self.has_words = true;
+        if text != self.last_words {
+            text.clone_into(&mut self.last_words);
+            self.word_runs += 1;
+        }
         self.has_numbers |= resembles_number(text);
         if matches!(self.role, Role::Episode | Role::Time) {
             self.texts.push(text.to_owned());
@@ -119,7 +125,15 @@ impl Column {
 
     /// Whether it holds words, and nothing that was meant as a number.
     pub fn is_text(&self) -> bool {
-        self.has_words && !self.has_numbers
+        self.word_runs > 0 && !self.has_numbers
+    }
+
+    /// Whether it holds a word in every row, and the words come in runs, as the names of episodes do.
+    pub fn may_name_episodes(&self) -> bool {
+        self.is_text()
+            && self.first_gap.is_none()
+            && self.word_runs > 1
+            && self.word_runs * 3 <= self.rows * 2
     }
 
     /// Whether it goes up by one from each row to the next, for too long to be chance.

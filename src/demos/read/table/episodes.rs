@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Column, Role, Table};
 use crate::demos::read::names::natural;
-use crate::demos::{Backwards, FileError};
+use crate::demos::{Backwards, FileError, ReadOptions};
 
 /// The rows of each episode.
 type Groups = Vec<Vec<usize>>;
@@ -14,7 +14,7 @@ impl Table {
     pub(super) fn episodes(
         &self,
         state: &Column,
-        backwards: Backwards,
+        options: &ReadOptions,
         notes: &mut Vec<String>,
     ) -> Result<Groups, FileError> {
         let keys: Vec<_> = self.scalars(&[Role::Episode]).collect();
@@ -36,11 +36,24 @@ impl Table {
             true => column.texts.first().is_some_and(|text| sorts_as_time(text)),
             false => column.width == 1,
         });
+        // Time that never restarts shows that the rows are one episode. Row numbers do not.
+        if groups.len() == 1
+            && !keyed
+            && options.state.is_empty()
+            && clock.is_none_or(|clock| clock.role == Role::Index)
+            && let Some(names) = self.columns.iter().find(|column| column.may_name_episodes())
+        {
+            let question = format!(
+                "column {:?} may name episodes, or be a remark (which the option `state` leaves out)",
+                names.name
+            );
+            return Err(FileError::Ambiguous { question, option: "episode" });
+        }
         match clock {
-            Some(clock) if backwards != Backwards::Keep => {
+            Some(clock) if options.backwards != Backwards::Keep => {
                 // Flags cut the rows as written, so the cuts mean nothing if those are out of order.
                 let sortable = clock.role == Role::Step && (keyed || groups.len() == 1);
-                groups = self.order(groups, clock, backwards, sortable, notes)?;
+                groups = self.order(groups, clock, options.backwards, sortable, notes)?;
             }
             _ if groups.iter().any(|rows| rows.windows(2).any(|pair| pair[0] + 1 != pair[1])) => {
                 notes.push("rows of different episodes alternate, and their order was not checked".into());

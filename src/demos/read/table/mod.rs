@@ -50,7 +50,7 @@ impl Table {
             part.column.lines_up_with(first)?;
         }
         let mut notes = Vec::new();
-        let groups = self.episodes(first, options.backwards, &mut notes)?;
+        let groups = self.episodes(first, options, &mut notes)?;
         if options.state.is_empty() && first.counts_rows() {
             notes.push(format!("column {:?} is taken as state, though it counts the rows", first.name));
         }

@@ -28,7 +28,8 @@ pub enum Role {
 }
 
 const STATE: &str = "obs observation observations state states";
-const EPISODE: &str = "episode episodes ep eps traj trajectory demo demonstration rollout run trial";
+const EPISODE: &str = "episode episodes ep eps traj trajectory trajectories demo demos \
+                       demonstration demonstrations rollout rollouts run trial";
 const STEP: &str = "step steps timestep timesteps frame tick iteration iter";
 const TIME: &str =
     "t time times timestamp timestamps stamp ts datetime elapsed clock sec secs seconds millis";
