@@ -15,6 +15,10 @@ pub mod check;
 pub mod demos;
 #[cfg(feature = "train")]
 pub mod discriminator;
+#[cfg(feature = "experiment")]
+pub mod experiment;
+#[cfg(feature = "gym")]
+pub mod gym;
 #[cfg(feature = "train")]
 pub mod learner;
 #[cfg(feature = "train")]

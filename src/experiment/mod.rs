@@ -1,0 +1,1 @@
+//! Sweeps over tasks, methods and seeds, with their statistics and reports.

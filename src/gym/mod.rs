@@ -1,0 +1,1 @@
+//! Gymnasium environments, run in a Python child process.
