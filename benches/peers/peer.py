@@ -23,14 +23,22 @@ MODULES = {"sb3": "stable_baselines3", "sbx": "sbx"}
 EPISODE_STEPS = 200
 RANDOM_STEPS = 1000
 # A 2 x 64 policy with the inputs and actions of ours on `flatworld-cycle`.
-POLICY = {"observations": 5, "actions": 2, "actor": [64, 64], "critic": [64, 64], "batch": 64}
+POLICY = {
+    "observations": 5,
+    "actions": 2,
+    "actor": [64, 64],
+    "critic": [64, 64],
+    "batch": 64,
+}
 
 
 class Drift(gymnasium.Env[Vector, Vector]):
     """Each element of the state drifts towards an element of the action."""
 
     def __init__(self, observations: int, actions: int) -> None:
-        self.observation_space = gymnasium.spaces.Box(-1, 1, (observations,), np.float32)
+        self.observation_space = gymnasium.spaces.Box(
+            -1, 1, (observations,), np.float32
+        )
         self.action_space = gymnasium.spaces.Box(-1, 1, (actions,), np.float32)
         self.followed = np.arange(observations) % actions
         self.state: Vector = np.zeros(observations, np.float32)
@@ -85,7 +93,9 @@ def policy_actions(library: str) -> float:
     model = build(library, POLICY)
     state = model.observation_space.sample()
     model.predict(state, deterministic=True)
-    return rate(lambda count: [model.predict(state, deterministic=True) for _ in range(count)])
+    return rate(
+        lambda count: [model.predict(state, deterministic=True) for _ in range(count)]
+    )
 
 
 def main() -> None:

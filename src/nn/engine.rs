@@ -12,10 +12,34 @@ pub enum EngineKind {
     #[default]
     Fused,
     /// A burn module with automatic differentiation, on the backend that the build's features select.
+    /// burn panics if that backend's device is missing.
     Burn,
 }
 
 /// What trains the networks.
+///
+/// Fitting `y = |x|` by squared error:
+///
+/// ```
+/// use rand::SeedableRng;
+/// use tiloil::nn::{Architecture, Engine, Inference, Matrix, Weights};
+///
+/// let architecture = Architecture { inputs: 1, hidden: vec![32], outputs: 1, layer_norm: false };
+/// let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
+/// let mut network = Engine::default().build(Weights::random(architecture, &mut rng))?;
+///
+/// let mut x = Matrix::zeros(1, 64);
+/// for _ in 0..500 {
+///     tiloil::nn::math::fill_normal(&mut rng, x.row_mut(0));
+///     let mut error = network.forward(&x).clone();
+///     error.row_mut(0).iter_mut().zip(x.row(0)).for_each(|(y, x)| *y -= x.abs());
+///     network.backward(&x, &error);
+///     network.step(0.01, 0.0);
+/// }
+/// let y = Inference::new(&network.weights()).forward(&[-1.5])[0];
+/// assert!((y - 1.5).abs() < 0.1);
+/// # Ok::<(), tiloil::nn::NetworkError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Engine {

@@ -2,6 +2,7 @@
 #![cfg(feature = "train")]
 
 mod agreement;
+mod allocation;
 mod contract;
 mod state;
 mod support;

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use super::gradient::sum_block;
 use super::inference::Sample;
-use super::optimizer::BlockState;
+use super::optimizer::{BlockState, Update};
 use super::parameters::Parameters;
 use super::row::{WIDTH, spans};
 use super::strip::Strip;
-use crate::nn::adam::Update;
 use crate::nn::{
     Engine, EngineKind, InstructionSet, Matrix, Network, NetworkError, NetworkState, Team, Weights,
 };

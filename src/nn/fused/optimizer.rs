@@ -1,7 +1,7 @@
 //! Adam and the soft update of the target, in one pass over a block.
 
 use super::parameters::Block;
-use crate::nn::adam::{FIRST_DECAY, SECOND_DECAY, Update};
+use crate::nn::adam::{EPSILON, FIRST_DECAY, SECOND_DECAY};
 use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
 
 // The moments of a dead unit decay into denormal numbers, on which many processors are very slow.
@@ -9,6 +9,23 @@ use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
 const TINY_GRADIENT: f32 = 1e-16;
 const TINY_FIRST_MOMENT: f32 = 1e-24;
 const TINY_SECOND_MOMENT: f32 = 1e-36;
+
+/// One Adam step, `weight -= rate * first / (sqrt(second) + epsilon)`, and the soft update after it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Update {
+    rate: f32,
+    epsilon: f32,
+    target_rate: f32,
+}
+
+impl Update {
+    /// Folds the bias corrections of step number `step`, counted from 1, into the rate and epsilon.
+    pub fn new(step: u64, learning_rate: f32, target_rate: f32) -> Self {
+        let correction = |decay: f32| 1.0 - f64::from(decay).powf(step as f64);
+        let (first, second) = (correction(FIRST_DECAY) as f32, correction(SECOND_DECAY).sqrt() as f32);
+        Self { rate: learning_rate * second / first, epsilon: EPSILON * second, target_rate }
+    }
+}
 
 /// The same block of everything that a step reads or writes.
 pub(super) struct BlockState<'a> {
