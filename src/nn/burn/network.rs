@@ -68,8 +68,12 @@ impl BurnNetwork {
         })
     }
 
-    /// A matrix as a `[batch, features]` tensor.
+    /// A matrix as a `[batch, features]` tensor. Some backends panic on an empty batch, so that
+    /// becomes one sample of zeros, which adds nothing to a gradient.
     fn upload(&self, matrix: &Matrix) -> Tensor<2> {
+        if matrix.batch() == 0 {
+            return Tensor::zeros([1, matrix.features()], &self.device);
+        }
         let data = TensorData::new(matrix.as_slice().to_vec(), [matrix.features(), matrix.batch()]);
         Tensor::from_data(data, &self.device).transpose()
     }
@@ -90,10 +94,11 @@ impl BurnNetwork {
 }
 
 /// Copies a `[batch, features]` tensor into a matrix.
-fn download_matrix(tensor: Tensor<2>, matrix: &mut Matrix) -> &Matrix {
-    let [batch, features] = tensor.dims();
-    matrix.resize(features, batch);
-    download(tensor.transpose(), matrix.as_mut_slice());
+fn download_matrix(tensor: Tensor<2>, batch: usize, matrix: &mut Matrix) -> &Matrix {
+    matrix.resize(tensor.dims()[1], batch);
+    if batch > 0 {
+        download(tensor.transpose(), matrix.as_mut_slice());
+    }
     matrix
 }
 
@@ -102,12 +107,13 @@ impl Network for BurnNetwork {
         input.assert_shape("input", self.architecture.inputs, input.batch());
         self.input.clone_from(input);
         let output = self.graph.insert(self.record()).output.clone();
-        download_matrix(output.without_autodiff(), &mut self.output)
+        download_matrix(output.without_autodiff(), input.batch(), &mut self.output)
     }
 
     fn forward_target(&mut self, input: &Matrix) -> &Matrix {
         input.assert_shape("input", self.architecture.inputs, input.batch());
-        download_matrix(self.target_module.forward(self.upload(input)), &mut self.target_output)
+        let output = self.target_module.forward(self.upload(input));
+        download_matrix(output, input.batch(), &mut self.target_output)
     }
 
     fn forward_one(&mut self, input: &[f32]) -> &[f32] {
@@ -129,7 +135,7 @@ impl Network for BurnNetwork {
     fn input_gradient(&mut self, output_gradient: &Matrix, features: Range<usize>) -> &Matrix {
         let (graph, mut gradients) = self.differentiate(output_gradient);
         let gradient = graph.input.grad_remove(&mut gradients).expect("the graph tracks its input");
-        download_matrix(gradient.slice_dim(1, features), &mut self.input_gradient)
+        download_matrix(gradient.slice_dim(1, features), self.output.batch(), &mut self.input_gradient)
     }
 
     fn step(&mut self, learning_rate: f32, target_rate: f32) {
