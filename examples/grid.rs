@@ -9,12 +9,9 @@ use tiloil::{Config, ProductMdp, TiLoIL};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let name = std::env::args().nth(1);
-    let task = tiloil::tasks::find(name.as_deref().unwrap_or("grid-circular-hard"))?;
+    let task = tiloil::tasks::find(name.as_deref().unwrap_or("grid-circular-medium"))?;
     let demos = task.demonstrations(5, 0)?;
-
-    let mut config = Config::default().with_steps(task.steps as u64);
-    // There is no need to go on once a policy is as good as the best one known.
-    config.stop.visits = Some(task.best_known);
+    let config = Config::default().with_steps(task.steps as u64);
     let product = ProductMdp::new(task.simulator(), task.formula)?;
     let outcome = TiLoIL::new(product, &demos, config)?.with_observer(Progress::new()).train()?;
 

@@ -110,15 +110,16 @@ impl Config {
         let edit = || {
             let table = DeTable::parse(&text).map_err(|error| {
                 let offset = error.span().map_or(0, |span| span.start);
-                (offset, SettingsProblem::Syntax(format!("this is not TOML: {}", error.message())))
+                let line = text.lines().nth(line_breaks(&text, offset)).unwrap_or_default().trim();
+                (offset, SettingsProblem::Syntax(format!("`{line:.60}` is not TOML: {}", error.message())))
             })?;
             let mut editor = Editor::new(self);
             editor.assign_all("", table.get_ref())?;
             Ok(editor.config)
         };
-        edit().map_err(|(offset, problem): Located| {
-            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            SettingsError { place: place(line), problem }
+        edit().map_err(|(offset, problem): Located| SettingsError {
+            place: place(1 + line_breaks(&text, offset)),
+            problem,
         })
     }
 }
@@ -129,6 +130,10 @@ fn read(path: &Path) -> Result<String, SettingsProblem> {
         return Err(SettingsProblem::TooLarge);
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn line_breaks(text: &str, before: usize) -> usize {
+    text.bytes().take(before).filter(|&byte| byte == b'\n').count()
 }
 
 /// Settings hold no free text, so letter case and the kind of space or quote never carry meaning.

@@ -110,6 +110,9 @@ impl RunFolder {
     /// Saves `agent` as it is, so that it can be resumed from now on, and attaches the observers
     /// that fill the folder. No other run can use the folder until the agent is dropped.
     pub fn record(&self, agent: TiLoIL) -> Result<TiLoIL, FolderError> {
+        if self.path.is_file() {
+            return Err(FolderError::Taken { path: self.path.clone() });
+        }
         fs::create_dir_all(&self.path).map_err(unwritable(&self.path))?;
         let lock = self.lock()?;
         let files = [CHECKPOINT, POLICY, SETTINGS, RESULT, LOG, PAGE, TensorBoardLog::FILE];

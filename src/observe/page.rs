@@ -93,8 +93,7 @@ fn write_verdict(f: &mut Formatter<'_>, verdict: &Verdict) -> fmt::Result {
 
 fn write_automaton(f: &mut Formatter<'_>, ldba: &Ldba) -> fmt::Result {
     match ldba.to_svg() {
-        // An XML declaration has no place inside a page.
-        Ok(svg) => writeln!(f, "<figure>{}</figure>", &svg[svg.find("<svg").unwrap_or(0)..])?,
+        Ok(svg) => writeln!(f, "<figure>{svg}</figure>")?,
         Err(limit) => writeln!(f, "<p>Not drawn: {}.</p>", Text(&limit.to_string()))?,
     }
     writeln!(f, "<pre>{}</pre>", Text(&ldba.to_string()))

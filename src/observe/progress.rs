@@ -37,11 +37,15 @@ impl Observer for Progress {
         match (event, &self.shown) {
             (Event::EpisodeEnded, _) => self.shown.get_or_insert_with(|| Shown::new(agent)).update(agent),
             (Event::Stopped, Some(shown)) => {
-                shown.bar.set_message(format!("{}, judging the policy", shown.state(agent)));
+                shown.bar.set_message(format!("{}, judging", shown.state(agent)));
                 shown.bar.force_draw();
             }
             (Event::Finished(_), Some(shown)) => {
                 shown.bar.abandon_with_message(shown.state(agent));
+                if !shown.bar.is_hidden() {
+                    // The bar leaves the cursor at the end of its line.
+                    say("");
+                }
                 self.shown = None;
             }
             _ => {}
@@ -68,9 +72,7 @@ impl Shown {
             self.bar.set_position(agent.steps().min(agent.budget()));
         } else if lines_due(agent) > self.lines {
             self.lines = lines_due(agent);
-            // A reader that has gone away is no reason to stop training.
-            let _ =
-                writeln!(io::stderr(), "step {}/{}: {}", agent.steps(), agent.budget(), self.state(agent));
+            say(&format!("step {}/{}: {}", agent.steps(), agent.budget(), self.state(agent)));
         }
     }
 
@@ -94,4 +96,9 @@ impl Shown {
 
 fn lines_due(agent: &TiLoIL) -> u64 {
     PLAIN_LINES * agent.steps().min(agent.budget()) / agent.budget()
+}
+
+/// A reader that has gone away is no reason to stop training.
+fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

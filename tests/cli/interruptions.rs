@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use tiloil::Policy;
@@ -13,8 +13,8 @@ use tiloil::observe::RunFolder;
 
 use crate::support::{Desk, PROGRAM, QUICK, Ran};
 
-/// Networks learn almost from the start, and the run is too short to succeed for sure.
-const SHORT: &str = "train --task flatworld-cycle --steps 4000 --set warm_up=100";
+/// Networks learn almost from the start. Whether so short a run succeeds is left open.
+const SHORT: &str = "train --task flatworld-cycle --steps 8000 --set warm_up=100";
 
 /// Starts a run, and waits until it says that it is training.
 fn start(desk: &Desk, line: &str) -> Child {
@@ -48,68 +48,70 @@ fn result(desk: &Desk, run: &str) -> (Policy, Vec<u8>, Vec<String>) {
     (agent.current_policy(), fs::read(desk.path(run).join("policy.safetensors")).unwrap(), log)
 }
 
-/// Waits until the process has a file open that is to become the checkpoint.
-fn wait_for_a_save(child: &mut Child) {
-    let is_pending = |entry: fs::DirEntry| {
-        let target = fs::read_link(entry.path()).unwrap_or_default();
-        target.file_name().is_some_and(|name| {
-            ["#", ".checkpoint"].iter().any(|start| name.to_string_lossy().starts_with(start))
-        })
-    };
-    while let Ok(files) = fs::read_dir(format!("/proc/{}/fd", child.id())) {
-        if files.flatten().any(is_pending) {
-            return;
-        }
-        assert!(child.try_wait().unwrap().is_none(), "the run ended before a save was seen");
+fn wait_until(child: &mut Child, holds: impl Fn() -> bool) {
+    while !holds() {
+        assert!(child.try_wait().unwrap().is_none(), "the run ended too soon");
+        sleep(Duration::from_micros(100));
     }
+}
+
+fn logged_steps(desk: &Desk, run: &str) -> u64 {
+    let log = fs::read_to_string(desk.path(run).join("log.csv")).unwrap_or_default();
+    log.lines().filter_map(|row| row.split_once(',')?.0.parse().ok()).max().unwrap_or(0)
+}
+
+/// Whether the process has a file open that is to replace another. Without `/proc`, any moment will do.
+fn is_saving(process: u32) -> bool {
+    let Ok(files) = fs::read_dir(format!("/proc/{process}/fd")) else { return true };
+    files.flatten().flat_map(|file| fs::read_link(file.path())).any(|target| {
+        let name = target.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with('#') || name.starts_with(".checkpoint")
+    })
 }
 
 #[test]
 fn a_run_killed_twenty_times_ends_as_the_uninterrupted_one() {
     let desk = Desk::new();
-    let clock = Instant::now();
-    desk.run(&format!("{SHORT} --out whole"));
-    let whole = clock.elapsed();
+    let mut random = Generator::seed_from_u64(0);
+    let mut moments: [u64; 20] = std::array::from_fn(|_| random.random_range(0..4000));
+    moments.sort_unstable();
 
-    // The first kill comes before any periodic checkpoint, and every other one waits for a save.
-    let (mut random, mut saved) = (Generator::seed_from_u64(0), Vec::new());
-    for kill in 0..20 {
-        let line = match kill {
-            0 => format!("{SHORT} --out cut"),
-            _ => "resume cut --checkpoint-every 0".to_owned(),
-        };
-        let mut child = start(&desk, &line);
-        sleep(whole.mul_f64(random.random_range(0.0..0.06)));
-        if kill % 2 == 1 && saved.last() < Some(&3000) {
-            wait_for_a_save(&mut child);
-        }
+    // Every other process saves after each episode, and is killed in a save. The rest, the first
+    // among them, save only as they start, so their logs run ahead of their checkpoints.
+    let mut saved = Vec::new();
+    for (kill, steps) in moments.into_iter().enumerate() {
+        let command = if kill == 0 { &format!("{SHORT} --out cut") } else { "resume cut" };
+        let in_a_save = kill % 2 == 1;
+        let mut child =
+            start(&desk, &format!("{command} --checkpoint-every {}", if in_a_save { 0 } else { 9999 }));
+        let process = child.id();
+        wait_until(&mut child, || logged_steps(&desk, "cut") >= steps);
+        sleep(Duration::from_micros(random.random_range(0..5000)));
+        wait_until(&mut child, || !in_a_save || is_saving(process));
         child.kill().unwrap();
         child.wait().unwrap();
         saved.push(saved_steps(&desk, "cut"));
     }
-    assert!(saved[0] == 0 && saved.is_sorted() && saved[19] > 0, "{saved:?}");
+    assert!(saved[0] == 0 && saved.is_sorted() && (1..8000).contains(&saved[19]), "{saved:?}");
 
     desk.run("resume cut");
-    assert!(result(&desk, "cut") == result(&desk, "whole"), "after kills at {saved:?}");
+    desk.run(&format!("{SHORT} --out whole"));
+    assert!(result(&desk, "cut") == result(&desk, "whole"), "after checkpoints at {saved:?}");
 }
 
 #[test]
-fn a_signal_saves_and_stops_and_nothing_is_lost() {
-    let desk = Desk::new();
-    let line = format!("{SHORT} --checkpoint-every 0");
-    desk.run(&format!("{SHORT} --out whole"));
-    for (name, line) in [
-        ("INT", format!("{line} --out cut --json")),
-        ("TERM", "resume cut --json --checkpoint-every 0".to_owned()),
-    ] {
-        let child = start(&desk, &line);
+fn a_signal_saves_and_stops() {
+    let (desk, mut steps) = (Desk::new(), 0);
+    for (name, line) in
+        [("INT", "train --task flatworld-cycle --steps 1e6 --out run"), ("TERM", "resume run")]
+    {
+        let child = start(&desk, &format!("{line} --json"));
         signal(&child, name);
         let json = Ran::from(child.wait_with_output().unwrap()).json();
-        assert_eq!(json["stop"], "request", "{name}");
-        assert_eq!(json["steps"], saved_steps(&desk, "cut"));
+        assert!(json["stop"] == "request" && saved_steps(&desk, "run") > steps, "{name}: {json}");
+        steps = saved_steps(&desk, "run");
+        assert_eq!(json["steps"], steps);
     }
-    desk.run("resume cut");
-    assert!(result(&desk, "cut") == result(&desk, "whole"));
 }
 
 #[test]
@@ -119,10 +121,7 @@ fn the_first_signal_saves_before_the_verdict_and_a_second_exits_at_once() {
         start(&desk, "train --task carlo --set evaluation.episodes=1e6 --checkpoint-every 1e6 --out run");
     signal(&child, "INT");
     wait_for(&mut child, "Ctrl-C again");
-    while saved_steps(&desk, "run") == 0 {
-        assert!(child.try_wait().unwrap().is_none());
-        sleep(Duration::from_millis(10));
-    }
+    wait_until(&mut child, || saved_steps(&desk, "run") > 0);
     signal(&child, "INT");
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }

@@ -44,6 +44,7 @@ fn a_new_run_overwrites_nothing() {
     let own = second.path().join("settings.toml");
     fs::write(&own, "# mine").unwrap();
     assert!(matches!(second.record(corridor().agent()), Err(FolderError::Taken { path }) if path == own));
+    assert!(matches!(RunFolder::new(&own).record(corridor().agent()), Err(FolderError::Taken { .. })));
     assert_eq!(fs::read_to_string(own).unwrap(), "# mine");
 }
 

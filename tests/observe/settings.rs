@@ -100,7 +100,7 @@ fn a_value_that_is_wrong_or_ambiguous_gets_its_line_and_cause() {
         ("sac = 1", "`sac.temperature`"),
         ("sac.temperature = nan", "finite"),
         ("sac.temperature = 1e300", "must lie between"),
-        ("sac.temperature = 0,5", "not TOML"),
+        ("sac.temperature = 0,5", "`sac.temperature = 0,5` is not TOML"),
         ("warm-up = 6", "twice"),
     ] {
         let message = refusal(&format!("warm_up = 5\n{text}"));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tiloil::demos::{Backwards, ReadOptions};
 use tiloil::{Config, Method};
@@ -166,7 +166,7 @@ pub struct Eval {
     #[arg(long, value_name = "N", value_parser = seed)]
     pub seed: Option<u64>,
     /// Draw the first episode on the task's map, as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(svg_file))]
     pub render: Option<PathBuf>,
 }
 
@@ -254,6 +254,11 @@ fn threads(text: &str) -> Result<usize, String> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("expected a number of seconds, from 0")
+}
+
+fn svg_file(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
+    fits.then_some(path).ok_or("the picture is SVG, so end its name in .svg")
 }
 
 fn backwards() -> impl TypedValueParser<Value = Backwards> {
