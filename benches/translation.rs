@@ -1,6 +1,6 @@
 //! Translation beside Spot's `ltl2tgba`, if that is on the `PATH`, and the cost of reading a label.
 //!
-//! Each side turns a whole list into HOA text in one process. Every figure is the least of several runs.
+//! Each side turns a whole list into HOA text in one process. Every figure is the least of 100 runs.
 
 use std::{
     hint::black_box,
@@ -11,7 +11,7 @@ use std::{
 
 use tiloil::{Label, ltl::Translator};
 
-const RUNS: usize = 15;
+const RUNS: usize = 100;
 const LISTS: [&str; 2] = ["rl-tasks", "literature"];
 
 /// A state-based Büchi automaton, deterministic where Spot finds one, as ours are; Spot's default; and
@@ -64,7 +64,7 @@ fn compare(list: &str) -> io::Result<()> {
 fn read_labels() -> io::Result<()> {
     let ldba = Translator::new().translate("GF(y & XF(g & XF r)) & G!b").map_err(io::Error::other)?;
     let lap = [0, 0, 1, 1, 0, 0, 2, 0, 0, 4].map(Label::from_bits);
-    let labels = lap.repeat(100_000);
+    let labels = lap.repeat(5_000);
     let nanoseconds = least_milliseconds(|| {
         black_box(black_box(&labels).iter().fold(0, |state, &label| ldba.next(state, label)));
         Ok(())

@@ -16,8 +16,11 @@ impl Ldba {
         if self.is_accepting(state) {
             return "accepting".to_owned();
         }
-        let targets: Vec<_> = self.jumps(state).iter().map(usize::to_string).collect();
-        let jump = (!targets.is_empty()).then(|| format!("a jump to state {}", targets.join(" or ")));
+        let jump = match self.jumps(state) {
+            [] => None,
+            [target] => Some(format!("a jump to state {target}")),
+            several => Some(format!("one of {} jumps", several.len())),
+        };
         let awaited: Vec<_> = self.awaited_label(state).into_iter().chain(jump).collect();
         if awaited.is_empty() {
             return "waiting to return to an earlier stage".to_owned();

@@ -102,3 +102,8 @@ impl Translator {
         parser::parse(text, known.as_deref())
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/formulas.md")]
+#[doc = include_str!("../../docs/automata.md")]
+struct Manual;

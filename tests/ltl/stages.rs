@@ -91,3 +91,16 @@ fn only_progress_lies_beyond_a_state() {
     assert_eq!(beyond(&automaton("F(a & X b)"), 1), [2], "falling back to the start is no progress");
     assert_eq!(beyond(&automaton("FG y"), 0), [1]);
 }
+
+#[test]
+fn the_manual_gives_each_common_task_its_number_of_stages() {
+    let table =
+        include_str!("../../docs/formulas.md").lines().skip_while(|line| !line.starts_with("| Reach"));
+    let rows: Vec<_> = table.take_while(|line| !line.is_empty()).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let [_, formula, stages] = row.split('`').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let total = automaton(&formula.replace("\\|", "|")).stage(0).total;
+        assert_eq!(total.to_string(), stages.trim_matches([' ', '|']), "{formula}");
+    }
+}
