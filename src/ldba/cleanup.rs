@@ -5,7 +5,7 @@
 //! stages of a cyclic task all do.
 
 use super::{
-    diagram::Memo,
+    diagram::memo,
     draft::{Draft, State},
     graph::Graph,
     limits::{Bounded, Budget},
@@ -163,7 +163,7 @@ fn drop_needless_choices(mut draft: Draft, budget: &Budget) -> Bounded<Draft> {
 /// Whether `large`, which reaches no jump, accepts every word that `small` does.
 fn includes(draft: &mut Draft, large: usize, small: usize) -> Bounded<bool> {
     let Draft { diagrams, states } = draft;
-    let (mut pairs, mut memo, mut product) = (Numbering::default(), Memo::default(), Graph::default());
+    let (mut pairs, mut memo, mut product) = (Numbering::default(), memo(), Graph::default());
     pairs.number((large, small));
     while let Some(&(large, small)) = pairs.values.get(product.0.len()) {
         let edges = [states[large].edges, states[small].edges];

@@ -4,7 +4,7 @@
 //! edges of one state, so nothing ever loops over the 2^n labels. Nodes are shared, which makes
 //! equal functions equal [`Diagram`]s.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::limits::{Bounded, Budget};
 
@@ -45,6 +45,13 @@ pub(crate) struct Node {
 /// The results so far of one walk over diagrams.
 pub(crate) type Memo<K = Diagram> = FxHashMap<K, Diagram>;
 
+/// Most walks are small, and growing their tables from nothing would take a good part of their time.
+const USUAL_SIZE: usize = 50;
+
+pub(crate) fn memo<K>() -> Memo<K> {
+    Memo::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher)
+}
+
 /// A store of shared nodes.
 pub(crate) struct Diagrams {
     nodes: Vec<Node>,
@@ -55,7 +62,12 @@ pub(crate) struct Diagrams {
 
 impl Diagrams {
     pub fn new(budget: &Budget) -> Self {
-        Self { nodes: Vec::new(), unique: Memo::default(), choices: Memo::default(), budget: budget.clone() }
+        Self {
+            nodes: Vec::with_capacity(USUAL_SIZE),
+            unique: memo(),
+            choices: memo(),
+            budget: budget.clone(),
+        }
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -179,7 +191,8 @@ impl Diagrams {
 
     /// Each distinct part of `diagram`, depth first and false before true.
     pub fn parts(&self, diagram: Diagram) -> Bounded<Vec<Diagram>> {
-        let (mut parts, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![diagram]);
+        let mut seen = FxHashSet::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher);
+        let (mut parts, mut pending) = (Vec::with_capacity(USUAL_SIZE), vec![diagram]);
         while let Some(part) = pending.pop() {
             if seen.insert(part) {
                 parts.push(part);
@@ -195,6 +208,6 @@ impl Diagrams {
     /// The distinct leaves of `diagram`, in the order of [`Self::parts`].
     pub fn leaves(&self, diagram: Diagram) -> Bounded<Vec<usize>> {
         let value = |part: Diagram| if let Root::Leaf(value) = part.root() { Some(value) } else { None };
-        Ok(self.parts(diagram)?.into_iter().filter_map(value).collect())
+        Ok(self.parts(diagram)?.iter().copied().filter_map(value).collect())
     }
 }

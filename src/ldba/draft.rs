@@ -1,7 +1,7 @@
 //! An automaton under construction.
 
 use super::{
-    diagram::{Diagram, Diagrams, Memo},
+    diagram::{Diagram, Diagrams, memo},
     graph::Graph,
     limits::Bounded,
 };
@@ -45,7 +45,7 @@ impl Draft {
 
     /// The states `kept`, in that order, with each edge and jump to `old` led to `target[old]`.
     pub fn rebuilt(&self, kept: impl IntoIterator<Item = usize>, target: &[usize]) -> Bounded<Self> {
-        let (mut diagrams, mut memo) = (Diagrams::new(&self.diagrams.budget), Memo::default());
+        let (mut diagrams, mut memo) = (Diagrams::new(&self.diagrams.budget), memo());
         let rebuild = |old: usize| {
             let State { accepting, edges, ref jumps } = self.states[old];
             diagrams.budget.spend(1 + jumps.len())?;

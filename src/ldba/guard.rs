@@ -2,7 +2,7 @@
 
 use super::{
     Ldba,
-    diagram::{Diagram, Diagrams, Memo},
+    diagram::{Diagram, Diagrams, memo},
     limits::{Bounded, Budget},
     names,
 };
@@ -25,7 +25,7 @@ impl Ldba {
         let mut diagrams = Diagrams::new(&Budget::new(COVER_STEPS));
         let mut guard = |leads_there: &dyn Fn(usize) -> bool| {
             let truth = &mut |target| Ok(leads_there(target).into());
-            diagrams.import(&self.nodes, self.states[state].edges, &mut Memo::default(), truth).ok()
+            diagrams.import(&self.nodes, self.states[state].edges, &mut memo(), truth).ok()
         };
         let (lower, upper) = (guard(&wanted)?, guard(&|target| wanted(target) || harmless(target))?);
         let mut terms = Vec::new();

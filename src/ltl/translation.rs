@@ -16,7 +16,7 @@ use super::{
 use crate::ldba::{
     Label, Limits,
     cleanup::{Jumps, clean},
-    diagram::{Diagram, Diagrams, Memo},
+    diagram::{Diagram, Diagrams, Memo, memo},
     draft::{Draft, State},
     limits::{Bounded, Budget},
     numbering::Numbering,
@@ -164,7 +164,7 @@ impl Edges {
             Meaning::Waiting(class) => {
                 let after = self.of_class(space, class)?;
                 let enter = &mut |remainder, _| space.enter(space.remainders.values[remainder]);
-                let edges = self.diagrams.zip([after; 2], &mut Memo::default(), enter)?;
+                let edges = self.diagrams.zip([after; 2], &mut memo(), enter)?;
                 let guesses = guesses(&mut space.classes, class, space.limits.guesses)?;
                 let jumps = guesses.into_iter().map(|guess| space.enter(guess)).collect::<Bounded<_>>()?;
                 Ok(State { accepting: false, edges, jumps })
@@ -174,7 +174,7 @@ impl Edges {
                 let after = [self.of_class(space, class)?, self.of_queue(space, due)?];
                 let carry_on =
                     &mut |remainder, queue| space.carry_on(space.remainders.values[remainder], queue);
-                let edges = self.diagrams.zip(after, &mut Memo::default(), carry_on)?;
+                let edges = self.diagrams.zip(after, &mut memo(), carry_on)?;
                 Ok(State { accepting: queue == EMPTY, edges, jumps: Vec::new() })
             }
         }
@@ -204,7 +204,7 @@ impl Edges {
             return Ok(known);
         }
         let pair = [self.of_class(space, first)?, self.of_queue(space, rest)?];
-        let after = self.diagrams.zip(pair, &mut Memo::default(), &mut |first, rest_after| {
+        let after = self.diagrams.zip(pair, &mut memo(), &mut |first, rest_after| {
             Ok(match space.remainders.values[first] {
                 Class::TRUE => rest_after,
                 unfinished => space.queues.number(Some((unfinished, rest))),
