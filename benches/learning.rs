@@ -45,7 +45,7 @@ fn parse_range(text: &str) -> Result<Range<u64>> {
 
 fn train(task: &Task, kind: &str, mut config: Config) -> Result<Outcome> {
     config.steps.get_or_insert(task.steps as u64);
-    let product = ProductMdp::new(task.simulator(), task.formula)?;
+    let product = ProductMdp::new(task.simulator()?, task.formula)?;
     let demonstrations = spoil(task, &product, kind, config.seed)?;
     Ok(TiLoIL::new(product, &demonstrations, config)?.train()?)
 }

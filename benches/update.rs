@@ -70,7 +70,7 @@ fn measure(shape: Shape) -> Result<ShapeFigures> {
 /// A 2 x 64 policy for `flatworld-cycle`: checks, automaton, scaling, network and action bounds.
 fn policy_actions() -> Result<f64> {
     let task = tasks::find("flatworld-cycle")?;
-    let product = ProductMdp::new(task.simulator(), task.formula)?;
+    let product = ProductMdp::new(task.simulator()?, task.formula)?;
     let agent = TiLoIL::new(product, &task.demonstrations(1, 0)?, Config::default())?;
     let mut controller = agent.current_policy().start();
     controller.act_on_slice(&[0.0; 2], Label::default())?;

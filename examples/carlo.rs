@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let task = tiloil::tasks::find("carlo")?;
     let demos = task.demonstrations(5, 0)?;
     let config = Config::default().with_steps(task.steps as u64);
-    let agent = TiLoIL::new(ProductMdp::new(task.simulator(), task.formula)?, &demos, config)?;
+    let agent = TiLoIL::new(ProductMdp::new(task.simulator()?, task.formula)?, &demos, config)?;
 
     // With this note, `tiloil resume` and `tiloil eval` can find the environment.
     let folder = RunFolder::numbered("runs/carlo")?.with_note("task", task.name);

@@ -9,7 +9,7 @@ use tiloil::{Config, ProductMdp, TiLoIL};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let task = tiloil::tasks::find("flatworld-cycle")?;
-    let product = ProductMdp::new(task.simulator(), task.formula)?;
+    let product = ProductMdp::new(task.simulator()?, task.formula)?;
     println!("{}\n\n{}\n", task.formula, product.ldba());
 
     // Five slow demonstrations of two laps each, with states and no actions.

@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let task = tiloil::tasks::find(name.as_deref().unwrap_or("grid-circular-medium"))?;
     let demos = task.demonstrations(5, 0)?;
     let config = Config::default().with_steps(task.steps as u64);
-    let product = ProductMdp::new(task.simulator(), task.formula)?;
+    let product = ProductMdp::new(task.simulator()?, task.formula)?;
     let outcome = TiLoIL::new(product, &demos, config)?.with_observer(Progress::new()).train()?;
 
     common::present(task, &demos, &outcome)

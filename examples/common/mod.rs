@@ -12,7 +12,7 @@ use tiloil::{Demonstrations, ProductMdp};
 
 /// Prints the demonstrations' score beside the policy's, and draws both in `runs/<task>.svg`.
 pub fn present(task: &Task, demos: &Demonstrations, outcome: &Outcome) -> Result<(), Box<dyn Error>> {
-    let mut product = ProductMdp::new(task.simulator(), task.formula)?;
+    let mut product = ProductMdp::new(task.simulator()?, task.formula)?;
     let shown = demos.coverage(&product)?.episodes;
     let mean = |of: fn(&Conduct) -> usize| shown.iter().map(of).sum::<usize>() as f64 / shown.len() as f64;
     let (visits, steps) = (mean(|episode| episode.visits), mean(|episode| episode.length - 1));
@@ -24,6 +24,7 @@ pub fn present(task: &Task, demos: &Demonstrations, outcome: &Outcome) -> Result
 
     let map = task
         .scene()
+        .ok_or("a robot has no map")?
         .with_title(task.formula)
         .with_path("policy", outcome.policy.trace(&mut product, learned.horizon, 0)?)
         .with_path("demonstration", demos.episodes()[0].states());

@@ -4,7 +4,7 @@
 //! use tiloil::check::{Options, check};
 //!
 //! let task = tiloil::tasks::find("flatworld-cycle")?;
-//! let report = check(task.simulator(), &task.demonstrations(5, 0)?, Options::default());
+//! let report = check(task.simulator()?, &task.demonstrations(5, 0)?, Options::default());
 //! assert!(report.errors.is_empty() && report.warnings.is_empty(), "{report}");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

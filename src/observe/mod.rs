@@ -7,7 +7,7 @@
 //! use tiloil::{Config, ProductMdp, TiLoIL};
 //!
 //! let task = tiloil::tasks::find("flatworld-cycle")?;
-//! let product = ProductMdp::new(task.simulator(), task.formula)?;
+//! let product = ProductMdp::new(task.simulator()?, task.formula)?;
 //! let agent = TiLoIL::new(product, &task.demonstrations(5, 0)?, Config::default())?;
 //!
 //! let folder = RunFolder::numbered("runs/cycle")?;

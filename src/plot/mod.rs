@@ -5,7 +5,7 @@
 //!
 //! let task = tiloil::tasks::find("flatworld-cycle")?;
 //! let demos = task.demonstrations(1, 0)?;
-//! let map = task.scene().with_path("demonstration", demos.episodes()[0].states());
+//! let map = task.scene().ok_or("a robot has no map")?.with_path("demonstration", demos.episodes()[0].states());
 //! let curve = Chart::new("steps", "visits")
 //!     .with_line("policy", [[0.0, 0.0], [2000.0, 1.0], [4000.0, 3.0]])
 //!     .with_reference("demonstrations", 2.0);

@@ -3,7 +3,7 @@
 //! ```
 //! let task = tiloil::tasks::find("flatworld-cycle")?;
 //! assert_eq!(task.formula, "GF(y & XF(g & XF r)) & G!b");
-//! assert_eq!(task.simulator().spec().episode_steps, 50);
+//! assert_eq!(task.simulator()?.spec().episode_steps, 50);
 //! assert_eq!(task.demonstrations(5, 0)?.episodes().len(), 5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -11,18 +11,24 @@
 mod carlo;
 mod catalogue;
 mod courier;
+mod error;
 mod ferry;
 mod flatworld;
 mod grid;
 mod hover;
 mod patrol;
+#[cfg(feature = "gym")]
+mod robots;
 mod rooms;
 mod steering;
 mod swing;
 mod task;
 mod world;
 
-pub use task::{RecordingError, Task};
+use std::sync::LazyLock;
+
+pub use error::{RecordingError, StartError};
+pub use task::Task;
 
 /// A name that no task has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,9 +41,17 @@ pub struct UnknownTask {
     pub nearest: &'static str,
 }
 
-/// Every task: first the paper's, then our own.
+/// Every task: the paper's in Rust, then our own, and with the feature `gym` the paper's robots.
 pub fn all() -> &'static [Task] {
-    catalogue::TASKS
+    static ALL: LazyLock<Vec<Task>> = LazyLock::new(|| {
+        [
+            catalogue::TASKS,
+            #[cfg(feature = "gym")]
+            robots::TASKS,
+        ]
+        .concat()
+    });
+    &ALL
 }
 
 /// The task of this name, in any letter case and with `-`, `_` or a space between its words.

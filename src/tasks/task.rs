@@ -1,17 +1,15 @@
 use rand::{RngExt, SeedableRng};
 
 use super::world::{Pilot, Random, Skill, World};
-use crate::demos::{DemoError, Demonstrations};
+use super::{RecordingError, StartError};
+use crate::demos::{Demonstrations, Episode};
 use crate::env::{ActionSpace, Moment, SimulationError, Simulator};
-use crate::ldba::Label;
+use crate::ldba::{Label, Ldba};
 use crate::ltl::{self, LtlError};
 use crate::plot::Scene;
 
 /// The most that noise moves a demonstrator's continuous action, as a share of its range.
 const ACTION_NOISE: f32 = 0.05;
-
-/// The most states in one recording, which keeps it within about a gigabyte.
-const MAX_STATES: usize = 10_000_000;
 
 /// An environment, a formula, and scripted controllers that satisfy it.
 #[derive(Clone, Copy, Debug)]
@@ -25,43 +23,50 @@ pub struct Task {
     /// The budget for training, in environment steps.
     pub steps: usize,
     /// The most accepting visits per episode that we know a safe controller to reach, on average.
-    /// [`expert_runs`](Self::expert_runs) reaches it.
-    pub best_known: f64,
+    /// [`expert_runs`](Self::expert_runs) reaches it. The robots have none.
+    pub best_known: Option<f64>,
     /// The mean visits per episode that the paper reports for its default settings.
     pub paper: Option<f64>,
     /// Whether each visit is a lap, so that demonstrations stop at the second.
     pub(super) counts_laps: bool,
-    pub(super) world: fn() -> Box<dyn World>,
+    pub(super) origin: Origin,
 }
 
-/// A task's scripted controller could not be recorded.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its fields")]
-pub enum RecordingError {
-    /// More states were asked for than a recording may hold.
-    #[error("{count} episodes of {steps} steps are too many to record; the limit is {MAX_STATES} states")]
-    TooLarge { count: usize, steps: usize },
-    /// The formula has no automaton.
-    #[error(transparent)]
-    Formula(#[from] LtlError),
-    /// The environment failed.
-    #[error(transparent)]
-    Simulation(#[from] SimulationError),
-    /// The recording failed.
-    #[error(transparent)]
-    Demonstrations(#[from] DemoError),
+/// Where a task's environment runs.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Origin {
+    Rust(fn() -> Box<dyn World>),
+    #[cfg(feature = "gym")]
+    Robot(&'static super::robots::Robot),
 }
 
 impl Task {
-    /// A fresh copy of the environment.
-    pub fn simulator(&self) -> Simulator {
-        (self.world)().into_simulator()
+    /// Whether the environment is a MuJoCo robot, which runs in Python.
+    pub fn is_robot(&self) -> bool {
+        self.world().is_none()
     }
 
-    /// A map of the environment, to draw paths on.
-    pub fn scene(&self) -> Scene {
-        (self.world)().scene()
+    /// A fresh copy of the environment.
+    pub fn simulator(&self) -> Result<Simulator, StartError> {
+        match self.origin {
+            Origin::Rust(world) => Ok(world().into_simulator()),
+            #[cfg(feature = "gym")]
+            Origin::Robot(_) => Ok(self.start_robot()?.into()),
+        }
+    }
+
+    /// The names that a formula for this environment can use. This starts no Python.
+    pub fn propositions(&self) -> Vec<String> {
+        match self.origin {
+            Origin::Rust(world) => world().into_simulator().spec().propositions.clone(),
+            #[cfg(feature = "gym")]
+            Origin::Robot(robot) => robot.propositions.iter().map(|&name| name.to_owned()).collect(),
+        }
+    }
+
+    /// A map of the environment, to draw paths on. The robots have none; they are filmed.
+    pub fn scene(&self) -> Option<Scene> {
+        Some(self.world()?.scene())
     }
 
     /// Records a slow and slightly noisy demonstrator, which satisfies the formula.
@@ -69,21 +74,18 @@ impl Task {
     /// Where visits are laps, a demonstration stops at the second; otherwise it lasts an episode.
     /// With one seed, a smaller set is the start of a larger one.
     pub fn demonstrations(&self, count: usize, seed: u64) -> Result<Demonstrations, RecordingError> {
-        let simulator = self.simulator();
+        #[cfg(feature = "gym")]
+        if let Origin::Robot(robot) = self.origin {
+            return self.record_robot(robot, count, seed);
+        }
+        let simulator = self.simulator()?;
         let whole = self.record(Skill::Demonstrator, count, simulator.spec().episode_steps, seed)?;
         if !self.counts_laps {
             return Ok(whole);
         }
-        let automaton = ltl::translate(self.formula, &simulator.spec().propositions)?;
-        let mut cut = Vec::new();
-        for (episode, recorded) in (0..).zip(whole.episodes()) {
-            let label =
-                |(step, state)| simulator.label_of(state, Moment { purpose: "demonstration", episode, step });
-            let labels: Vec<Label> = recorded.states().enumerate().map(label).collect::<Result<_, _>>()?;
-            let run = automaton.run(&labels);
-            let mut visits = (0..labels.len()).filter(|&step| automaton.is_accepting(run.states()[step]));
-            let length = visits.nth(1).map_or(labels.len(), |second| second + 1);
-            cut.push(recorded.states().take(length).map(<[f32]>::to_vec));
+        let (automaton, mut cut) = (self.automaton(&simulator)?, Vec::new());
+        for (number, episode) in (0..).zip(whole.episodes()) {
+            cut.push(self.shown_part(episode, number, &simulator, &automaton)?.0);
         }
         Ok(Demonstrations::new(cut)?)
     }
@@ -98,6 +100,37 @@ impl Task {
         self.record(Skill::Expert, count, steps, seed)
     }
 
+    fn world(&self) -> Option<Box<dyn World>> {
+        match self.origin {
+            Origin::Rust(world) => Some(world()),
+            #[cfg(feature = "gym")]
+            Origin::Robot(_) => None,
+        }
+    }
+
+    pub(super) fn automaton(&self, simulator: &Simulator) -> Result<Ldba, LtlError> {
+        ltl::translate(self.formula, &simulator.spec().propositions)
+    }
+
+    /// The states of `recorded` that make a demonstration, and whether they do the task.
+    pub(super) fn shown_part(
+        &self,
+        recorded: &Episode,
+        episode: u64,
+        simulator: &Simulator,
+        automaton: &Ldba,
+    ) -> Result<(Vec<Vec<f32>>, bool), SimulationError> {
+        let label =
+            |(step, state)| simulator.label_of(state, Moment { purpose: "demonstration", episode, step });
+        let labels: Vec<Label> = recorded.states().enumerate().map(label).collect::<Result<_, _>>()?;
+        let run = automaton.run(&labels);
+        let mut visits = (0..labels.len()).filter(|&step| automaton.is_accepting(run.states()[step]));
+        let done_at = visits.nth(self.counts_laps.into());
+        let length = done_at.filter(|_| self.counts_laps).map_or(labels.len(), |second| second + 1);
+        let is_done = done_at.is_some() && run.violated_at().is_none_or(|step| step >= length);
+        Ok((recorded.states().take(length).map(<[f32]>::to_vec).collect(), is_done))
+    }
+
     fn record(
         &self,
         skill: Skill,
@@ -105,10 +138,9 @@ impl Task {
         steps: usize,
         seed: u64,
     ) -> Result<Demonstrations, RecordingError> {
-        if count.saturating_mul(steps.saturating_add(1)) > MAX_STATES {
-            return Err(RecordingError::TooLarge { count, steps });
-        }
-        let (world, mut simulator) = ((self.world)(), self.simulator().with_episode_steps(steps));
+        RecordingError::check_size(count, steps)?;
+        let world = self.world().ok_or(RecordingError::NoExpert)?;
+        let mut simulator = self.simulator()?.with_episode_steps(steps);
         let (actions, mut random) = (simulator.spec().actions.clone(), Random::seed_from_u64(seed));
         let mut pilot: Option<Pilot> = None;
         Ok(Demonstrations::record(&mut simulator, count, random.random(), |state: &Vec<f32>, at| {

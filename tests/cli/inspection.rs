@@ -69,7 +69,7 @@ fn bad_input_exits_1_and_bad_usage_2_and_neither_leaves_a_file() {
         ("train --task carlo --method ppo", 2, "printed"),
         ("train --task carlo --steps 0", 2, "between 1"),
         ("eval run --episodes 0", 2, "--episodes"),
-        ("eval run --render path.png", 2, ".svg"),
+        ("eval run --render path.jpg", 2, ".svg"),
         ("automaton", 2, "LTL"),
     ] {
         let ran = desk.run(line).ended_with(status);

@@ -40,8 +40,12 @@ fn saved_steps(desk: &Desk, run: &str) -> u64 {
 /// The last weights, the kept policy, and the log without its times.
 fn result(desk: &Desk, run: &str) -> (Policy, Vec<u8>, Vec<String>) {
     let task = tiloil::tasks::find("flatworld-cycle").unwrap();
-    let agent =
-        RunFolder::open(desk.path(run)).unwrap().checkpoint().unwrap().resume(task.simulator()).unwrap();
+    let agent = RunFolder::open(desk.path(run))
+        .unwrap()
+        .checkpoint()
+        .unwrap()
+        .resume(task.simulator().unwrap())
+        .unwrap();
     assert!(agent.steps() >= agent.budget());
     let timeless = |row: &str| row.splitn(3, ',').step_by(2).collect::<Vec<_>>().join(",");
     let log = desk.read(&format!("{run}/log.csv")).lines().map(timeless).collect();

@@ -3,7 +3,7 @@
 use tiloil::check::{Fault, Options, check};
 use tiloil::tasks::{self, RecordingError};
 
-use crate::support::{Bench, OUR_OWN};
+use crate::support::{Bench, OUR_OWN, in_rust};
 
 #[test]
 fn a_name_is_found_as_people_type_it() {
@@ -43,7 +43,7 @@ fn demonstrations_are_accepted_and_laps_stop_at_the_second() {
 
 #[test]
 fn demonstrations_follow_from_their_seed_and_grow_by_appending() {
-    for task in tasks::all() {
+    for task in in_rust() {
         let (three, ten) = (task.demonstrations(3, 7).unwrap(), task.demonstrations(10, 7).unwrap());
         assert_eq!(three.episodes(), &ten.episodes()[..3], "{}", task.name);
         // These grids have only one shortest path.
@@ -74,7 +74,7 @@ fn the_expert_reaches_the_best_known_score_with_no_violation_in_a_thousand_episo
     for bench in Bench::every() {
         let (violations, visits) = expert_score(&bench, 1000, bench.length());
         assert_eq!(violations, 0, "{}", bench.task.name);
-        assert!((visits - bench.task.best_known).abs() < 0.1, "{} scores {visits}", bench.task.name);
+        assert!((visits - bench.task.best_known.unwrap()).abs() < 0.1, "{} scores {visits}", bench.task.name);
     }
 }
 
@@ -84,14 +84,15 @@ fn the_expert_stays_safe_and_keeps_visiting_for_ten_times_as_long() {
         let episodes = if OUR_OWN.contains(&bench.task.name) { 1000 } else { 10 };
         let (violations, visits) = expert_score(&bench, episodes, 10 * bench.length());
         assert_eq!(violations, 0, "{}", bench.task.name);
-        assert!(visits >= 9.5 * bench.task.best_known, "{} scores {visits}", bench.task.name);
+        assert!(visits >= 9.5 * bench.task.best_known.unwrap(), "{} scores {visits}", bench.task.name);
     }
 }
 
 #[test]
 fn every_task_passes_the_checker() {
-    for task in tasks::all() {
-        let report = check(task.simulator(), &task.demonstrations(5, 0).unwrap(), Options::default());
+    for task in in_rust() {
+        let report =
+            check(task.simulator().unwrap(), &task.demonstrations(5, 0).unwrap(), Options::default());
         // Some rooms lie far from the start and on neither loop.
         let expected = |fault| task.name == "sixteen-rooms" && fault == Fault::NeverHolds;
         assert!(

@@ -152,7 +152,7 @@ fn earliest_visits(name: &str) -> Vec<usize> {
         }
         frontier.retain(|&(_, state, _)| !bench.automaton.is_sink(state));
     }
-    assert_eq!(earliest.len() as f64, bench.task.best_known, "{name}");
+    assert_eq!(earliest.len() as f64, bench.task.best_known.unwrap(), "{name}");
     earliest
 }
 

@@ -5,6 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use tiloil::plot::{Chart, Picture, Scene, Shape};
 use tiloil::tasks;
 
+use crate::support::in_rust;
+
 /// Each piece of text in the picture, which must be XML with only finite numbers in its attributes.
 fn texts(picture: &Picture) -> Vec<String> {
     let svg = picture.to_string();
@@ -22,10 +24,14 @@ fn unit_square() -> Scene {
 
 #[test]
 fn every_task_is_drawn_in_a_few_kilobytes() {
-    for task in tasks::all() {
+    for task in in_rust() {
         let demos = task.demonstrations(1, 0).unwrap();
-        let picture =
-            task.scene().with_title(task.name).with_path("shown", demos.episodes()[0].states()).draw();
+        let picture = task
+            .scene()
+            .unwrap()
+            .with_title(task.name)
+            .with_path("shown", demos.episodes()[0].states())
+            .draw();
         let texts = texts(&picture);
         assert!(texts[0] == task.name && texts.contains(&"shown".to_owned()), "{texts:?}");
         assert!(picture.to_string().len() < 12_000, "{}", task.name);
@@ -93,7 +99,7 @@ fn any_numbers_make_a_valid_picture() {
 fn long_paths_and_curves_stay_small_and_keep_their_spikes() {
     let task = tasks::find("carlo").unwrap();
     let run = task.expert_runs(1, 100_000, 0).unwrap();
-    let laps = task.scene().with_path("laps", run.episodes()[0].states()).draw().to_string();
+    let laps = task.scene().unwrap().with_path("laps", run.episodes()[0].states()).draw().to_string();
     assert!(laps.len() < 30_000, "{} bytes", laps.len());
 
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);

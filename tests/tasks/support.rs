@@ -6,6 +6,10 @@ use tiloil::{Label, ltl};
 
 pub const OUR_OWN: [&str; 5] = ["patrol", "courier", "ferry", "hover", "swing"];
 
+pub fn in_rust() -> impl Iterator<Item = &'static Task> {
+    tasks::all().iter().filter(|task| !task.is_robot())
+}
+
 /// A task with its environment and automaton.
 pub struct Bench {
     pub task: &'static Task,
@@ -17,7 +21,7 @@ impl Bench {
     /// The environment is reset with seed 0.
     pub fn of(name: &str) -> Self {
         let task = tasks::find(name).unwrap();
-        let simulator = task.simulator();
+        let simulator = task.simulator().unwrap();
         let automaton = ltl::translate(task.formula, &simulator.spec().propositions).unwrap();
         let mut bench = Self { task, simulator, automaton };
         bench.reset(0);
@@ -25,7 +29,7 @@ impl Bench {
     }
 
     pub fn every() -> impl Iterator<Item = Self> {
-        tasks::all().iter().map(|task| Self::of(task.name))
+        in_rust().map(|task| Self::of(task.name))
     }
 
     pub fn length(&self) -> usize {

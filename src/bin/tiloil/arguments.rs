@@ -1,5 +1,6 @@
 //! What can be typed. The doc comments are the help.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -165,8 +166,8 @@ pub struct Eval {
     /// The seed of the episodes [default: the run's]
     #[arg(long, value_name = "N", value_parser = seed)]
     pub seed: Option<u64>,
-    /// Draw the first episode on the task's map, as SVG
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(svg_file))]
+    /// Show the first episode: on the task's map as SVG, or from Python as a GIF or a PNG of frames
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(picture_file))]
     pub render: Option<PathBuf>,
 }
 
@@ -256,9 +257,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.ok_or("expected a number of seconds, from 0")
 }
 
-fn svg_file(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
-    fits.then_some(path).ok_or("the picture is SVG, so end its name in .svg")
+fn picture_file(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_known =
+        |extension: &OsStr| ["svg", "gif", "png"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    path.extension()
+        .is_none_or(is_known)
+        .then_some(path)
+        .ok_or("end the picture's name in .svg, .gif or .png")
 }
 
 fn backwards() -> impl TypedValueParser<Value = Backwards> {

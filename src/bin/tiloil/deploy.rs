@@ -14,15 +14,30 @@ use crate::output::Reply;
 pub fn eval(Eval { dir, episodes, horizon, seed, render }: Eval) -> Result<Reply> {
     let folder = RunFolder::open(dir)?;
     let (policy, config, source) = (folder.policy()?, folder.settings()?, Source::of(&folder)?);
-    let mut product = ProductMdp::new(source.simulator()?, policy.ldba().clone())?;
+    let gym = source.gym()?;
+    let simulator = gym.as_ref().map_or_else(|| source.simulator(), |gym| Ok(gym.share().into()))?;
+    let mut product = ProductMdp::new(simulator, policy.ldba().clone())?;
     let episodes = episodes.map_or(config.evaluation.episodes, |count| count as usize);
     let horizon = horizon.map_or(policy.spec().episode_steps, |steps| steps as usize);
     let seed = seed.unwrap_or(config.seed);
     if let Some(path) = render {
-        let scene = source.scene()?.with_title(source.name());
-        let picture = scene.with_path("policy", policy.trace(&mut product, horizon, seed)?).draw();
-        fs::write(&path, picture.to_string())
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        let trace = |product: &mut ProductMdp| policy.trace(product, horizon, seed);
+        let is_film = path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg"));
+        match (gym, source.scene()) {
+            (Some(mut gym), _) if is_film => {
+                gym.start_filming()?;
+                trace(&mut product)?;
+                gym.save_film(path)?;
+            }
+            (_, Some(scene)) if !is_film => {
+                let picture =
+                    scene.with_title(source.name()).with_path("policy", trace(&mut product)?).draw();
+                fs::write(&path, picture.to_string())
+                    .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+            }
+            (None, _) => return Err("this task is drawn on a map, so end the picture's name in .svg".into()),
+            (Some(_), _) => return Err("this environment is filmed, so end the name in .gif or .png".into()),
+        }
     }
     let evaluation = policy.evaluate(&mut product, episodes, horizon, seed)?;
     Reply::new(&evaluation, &evaluation)

@@ -1,7 +1,11 @@
 //! The one place that knows where an environment comes from.
 
+use std::borrow::Cow;
+use std::path::{self, Path, PathBuf};
+
 use clap::Args;
 use tiloil::env::Simulator;
+use tiloil::gym::{Gym, Python};
 use tiloil::observe::RunFolder;
 use tiloil::plot::Scene;
 use tiloil::product::Objective;
@@ -18,6 +22,7 @@ pub const GROUP: &str = "environment";
 const DEMONSTRATIONS: usize = 5;
 
 const TASK_NOTE: &str = "task";
+const FILE_NOTE: &str = "python";
 
 #[derive(Args)]
 #[group(id = GROUP, multiple = false)]
@@ -25,14 +30,21 @@ pub struct Choice {
     /// A built-in task, from `tiloil tasks`
     #[arg(long, value_name = "NAME")]
     task: Option<String>,
+    /// A Python file that defines make_env(), PROPOSITIONS and label(observation)
+    #[arg(long, value_name = "FILE")]
+    python: Option<PathBuf>,
 }
 
 pub enum Source {
     Task(&'static Task),
+    File { path: PathBuf, gym: Gym },
 }
 
 impl Choice {
     pub fn optional(&self) -> Result<Option<Source>> {
+        if let Some(file) = &self.python {
+            return Source::file(file).map(Some);
+        }
         Ok(self.task.as_deref().map(tasks::find).transpose()?.map(Source::Task))
     }
 
@@ -42,8 +54,15 @@ impl Choice {
 }
 
 impl Source {
+    fn file(path: &Path) -> Result<Self> {
+        Ok(Self::File { gym: Python::from_env()?.with_echo().open(path)?, path: path::absolute(path)? })
+    }
+
     /// The environment of an earlier run.
     pub fn of(folder: &RunFolder) -> Result<Self> {
+        if let Some(file) = folder.note(FILE_NOTE) {
+            return Self::file(file.as_ref());
+        }
         let task = folder.note(TASK_NOTE).ok_or_else(|| {
             let path = folder.path().display();
             format!("the run in {path} was made by a Rust program, and only that has its environment")
@@ -55,25 +74,34 @@ impl Source {
     pub fn note_in(&self, folder: RunFolder) -> RunFolder {
         match self {
             Self::Task(task) => folder.with_note(TASK_NOTE, task.name),
+            Self::File { path, .. } => folder.with_note(FILE_NOTE, path.to_string_lossy()),
         }
     }
 
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> Cow<'_, str> {
         match self {
-            Self::Task(task) => task.name,
+            Self::Task(task) => task.name.into(),
+            Self::File { path, .. } => path.file_stem().unwrap_or_default().to_string_lossy(),
         }
     }
 
     pub fn simulator(&self) -> Result<Simulator> {
         match self {
-            Self::Task(task) => Ok(task.simulator()),
+            Self::Task(task) => Ok(task.simulator()?),
+            Self::File { gym, .. } => Ok(gym.share().into()),
         }
     }
 
-    pub fn scene(&self) -> Result<Scene> {
+    /// The environment, if it runs in Python.
+    pub fn gym(&self) -> Result<Option<Gym>> {
         match self {
-            Self::Task(task) => Ok(task.scene()),
+            Self::Task(task) => Ok(task.gym()?),
+            Self::File { gym, .. } => Ok(Some(gym.share())),
         }
+    }
+
+    pub fn scene(&self) -> Option<Scene> {
+        self.task()?.scene()
     }
 
     /// Joins the environment with the goal that was typed, or else with its own, and names that goal.
@@ -94,14 +122,20 @@ impl Source {
     }
 
     pub fn demonstrations(&self, seed: u64) -> Result<Demonstrations> {
-        let recorded = self.task().map(|task| task.demonstrations(DEMONSTRATIONS, seed));
-        Ok(recorded.transpose()?.unwrap_or_default())
+        Ok(match self {
+            Self::Task(task) => task.demonstrations(DEMONSTRATIONS, seed)?,
+            Self::File { gym, .. } if gym.has_demonstrator() => {
+                gym.share().demonstrations(DEMONSTRATIONS, seed)?
+            }
+            Self::File { .. } => Demonstrations::default(),
+        })
     }
 
-    /// Only a built-in task brings a formula, a step budget and demonstrations.
+    /// Only a built-in task brings a formula, a step budget and a map.
     fn task(&self) -> Option<&'static Task> {
         match self {
             Self::Task(task) => Some(task),
+            Self::File { .. } => None,
         }
     }
 }

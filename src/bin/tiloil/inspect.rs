@@ -19,7 +19,7 @@ pub fn tasks() -> Result<Reply> {
         let Task { name, summary, formula, steps, best_known, paper, .. } = task;
         json!({
             "name": name, "summary": summary, "formula": formula, "steps": steps, "best_known": best_known,
-            "paper": paper, "propositions": task.simulator().spec().propositions,
+            "paper": paper, "propositions": task.propositions(),
         })
     };
     let objects: Vec<_> = tasks::all().iter().map(object).collect();
