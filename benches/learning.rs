@@ -10,7 +10,7 @@ use std::ops::Range;
 use tiloil::agent::Outcome;
 use tiloil::env::Moment;
 use tiloil::tasks::{self, Task};
-use tiloil::{ActionSpace, Config, Demonstrations, ProductMdp, TiLoIL};
+use tiloil::{Config, Demonstrations, ProductMdp, TiLoIL};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -66,7 +66,7 @@ fn spoil(task: &Task, product: &ProductMdp, kind: &str, seed: u64) -> Result<Dem
             "given" => states,
             "none" => continue,
             "incomplete" => states[..=first_visit * 4 / 5].to_vec(),
-            "unsafe" => todo!(),
+
             "half-rate" => states.into_iter().step_by(2).collect(),
             "double-rate" => states
                 .windows(2)
@@ -76,7 +76,7 @@ fn spoil(task: &Task, product: &ProductMdp, kind: &str, seed: u64) -> Result<Dem
             _ => return Err(format!("unknown kind of demonstrations {kind:?}").into()),
         });
     }
-    let _ = ActionSpace::Discrete(1);
+
     Ok(Demonstrations::new(episodes)?)
 }
 

@@ -1,7 +1,7 @@
 //! Imitation learning under temporal-logic constraints.
 
+mod argmax;
 pub mod env;
-mod estimate;
 pub mod ldba;
 pub mod nn;
 pub mod policy;

@@ -5,8 +5,8 @@ use rand::seq::IteratorRandom;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::estimate::best;
-use crate::learner::{Batch, Diagnostics, Estimate, Generator, Learner, Pace, Ramp};
+use crate::argmax::argmax;
+use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace, Ramp};
 use crate::nn::Matrix;
 
 /// The settings of a [`Table`].
@@ -25,41 +25,41 @@ impl Default for TableConfig {
     }
 }
 
-/// An estimate for each action in each observation seen so far. Entries start at zero.
+/// A value for each action in each observation seen so far. Entries start at zero.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
     config: TableConfig,
     actions: usize,
     /// Keyed by the bits of the observation.
-    rows: FxHashMap<Vec<u32>, Vec<Estimate>>,
+    rows: FxHashMap<Vec<u32>, Vec<f32>>,
     progress: f32,
-    caution: f32,
     #[serde(skip)]
     key: Vec<u32>,
     #[serde(skip)]
-    estimates: Vec<Estimate>,
+    values: Vec<f32>,
 }
 
 impl Table {
     /// An empty table for this many actions.
     pub fn new(actions: usize, config: TableConfig) -> Self {
-        let (rows, key, estimates) = Default::default();
-        Self { config, actions, rows, progress: 0.0, caution: 0.0, key, estimates }
+        Self {
+            config,
+            actions,
+            rows: FxHashMap::default(),
+            progress: 0.0,
+            key: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
-    /// Each observation seen, with its best action and that action's merit, in a fixed order.
+    /// Each observation seen, with its best action and that action's value, in the order of the observations' bits.
     pub fn greedy(&self) -> Vec<(Vec<f32>, usize, f32)> {
         let mut rows: Vec<_> = self.rows.iter().collect();
         rows.sort_unstable_by_key(|(key, _)| *key);
-        let choose = |(key, row): (&Vec<u32>, &Vec<Estimate>)| {
-            let action = self.best_action(row);
-            (bytemuck::cast_slice(key).to_vec(), action, row[action].merit(self.caution))
+        let choose = |(key, row): (&Vec<u32>, &Vec<f32>)| {
+            (bytemuck::cast_slice(key).to_vec(), argmax(row.iter().copied()), highest(row))
         };
         rows.into_iter().map(choose).collect()
-    }
-
-    fn best_action(&self, row: &[Estimate]) -> usize {
-        best(row.iter().map(|entry| entry.merit(self.caution)))
     }
 
     fn set_key(&mut self, observation: impl Iterator<Item = f32>) {
@@ -69,42 +69,43 @@ impl Table {
     }
 }
 
+fn highest(row: &[f32]) -> f32 {
+    row.iter().copied().fold(f32::MIN, f32::max)
+}
+
 impl Learner for Table {
     fn explore(&mut self, observation: &[f32], rng: &mut Generator, action: &mut [f32]) {
         self.set_key(observation.iter().copied());
         let exploit = rng.random::<f32>() >= self.config.exploration.at(self.progress);
         let among_the_best = self.rows.get(&self.key).filter(|_| exploit).and_then(|row| {
-            let merit = |action: usize| row[action].merit(self.caution);
-            let highest = merit(self.best_action(row));
-            (0..self.actions).filter(|&action| merit(action) == highest).choose(rng)
+            let highest = highest(row);
+            (0..self.actions).filter(|&action| row[action] == highest).choose(rng)
         });
         action[0] = among_the_best.unwrap_or_else(|| rng.random_range(0..self.actions)) as f32;
     }
 
-    fn estimate(&mut self, observations: &Matrix, _: &mut Generator) -> &[Estimate] {
-        self.estimates.clear();
+    fn values(&mut self, observations: &Matrix, _: &mut Generator) -> &[f32] {
+        self.values.clear();
         for column in 0..observations.batch() {
             self.set_key(observations.rows().map(|row| row[column]));
-            let estimate = self.rows.get(&self.key).map(|row| row[self.best_action(row)]);
-            self.estimates.push(estimate.unwrap_or_default());
+            self.values.push(self.rows.get(&self.key).map_or(0.0, |row| highest(row)));
         }
-        &self.estimates
+        &self.values
     }
 
     fn update(&mut self, batch: &Batch, pace: Pace, _: &mut Generator) -> Diagnostics {
-        (self.progress, self.caution) = (pace.progress, pace.caution);
+        self.progress = pace.progress;
         let step_size = self.config.step_size.at(pace.progress);
         let mut squared_error = 0.0;
-        for (column, (target, &action)) in batch.targets.iter().zip(batch.actions.row(0)).enumerate() {
+        for (column, (&target, &action)) in batch.targets.iter().zip(batch.actions.row(0)).enumerate() {
             self.set_key(batch.observations.rows().map(|row| row[column]));
             let row = match self.rows.get_mut(&self.key) {
                 Some(row) => row,
-                None => self.rows.entry(self.key.clone()).or_insert(vec![Estimate::default(); self.actions]),
+                None => self.rows.entry(self.key.clone()).or_insert(vec![0.0; self.actions]),
             };
             let entry = &mut row[action as usize];
-            squared_error += (target.value - entry.value).powi(2);
-            entry.value += step_size * (target.value - entry.value);
-            entry.risk += step_size * (target.risk - entry.risk);
+            squared_error += (target - *entry).powi(2);
+            *entry += (step_size * pace.weight(*entry, target)).min(1.0) * (target - *entry);
         }
         Diagnostics { critic_error: squared_error / batch.targets.len() as f32, ..Diagnostics::default() }
     }
@@ -117,18 +118,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn entries_move_by_the_step_size_and_caution_outweighs_value() {
+    fn entries_move_by_the_step_size_and_a_state_is_worth_its_best_action() {
         let rng = &mut Generator::seed_from_u64(0);
-        let mut actions = Matrix::zeros(1, 2);
-        actions.set(0, 1, 1.0);
-        let targets = vec![Estimate { value: 0.8, risk: 0.4 }, Estimate { value: 0.6, risk: 0.0 }];
-        let batch = Batch { observations: Matrix::zeros(1, 2), actions, targets };
-        for (caution, expected) in
-            [(0.0, Estimate { value: 0.4, risk: 0.2 }), (5.0, Estimate { value: 0.3, risk: 0.0 })]
-        {
-            let mut table = Table::new(2, TableConfig::default());
-            table.update(&batch, Pace { progress: 0.0, learning_rate: 0.0, caution }, rng);
-            assert_eq!(table.estimate(&Matrix::zeros(1, 1), rng), [expected]);
-        }
+        let mut actions = Matrix::zeros(1, 3);
+        actions.set(0, 0, 1.0);
+        let batch = Batch { observations: Matrix::zeros(1, 3), actions, targets: vec![1.0, 0.75, 0.75] };
+        let mut table = Table::new(2, TableConfig::default());
+        table.update(&batch, Pace { progress: 0.0, learning_rate: 0.0, caution: 0.0 }, rng);
+
+        // Action 1 went halfway to 1 once, and action 0 halfway to 0.75 twice.
+        assert_eq!(table.values(&Matrix::zeros(1, 1), rng), [0.5625]);
+        assert_eq!(table.greedy(), [(vec![0.0], 0, 0.5625)]);
     }
 }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use rand::{RngExt, SeedableRng};
-use tiloil::learner::{Batch, Estimate, Generator, Learner, Pace};
+use tiloil::learner::{Batch, Generator, Learner, Pace};
 use tiloil::nn::{Architecture, Engine, Matrix, NetworkError, Weights};
 use tiloil::replay::{Move, Replay};
 use tiloil::sac::{Sac, SacConfig};
@@ -65,7 +65,7 @@ impl PlainSac {
         let mut rng = Generator::seed_from_u64(0);
         let config = SacConfig { learn_temperature: true, target_rate: 0.005, ..SacConfig::paper() };
         let actions = ActionSpace::continuous(vec![-1.0..=1.0; shape.actions]);
-        let sac = Sac::new(shape.observations, &actions, config, false, |request| {
+        let sac = Sac::new(shape.observations, &actions, config, |request| {
             engine.build(Weights::random(shape.network(request.is_actor), &mut rng))
         })?;
         let observations = Matrix::zeros(shape.observations, shape.batch);
@@ -80,7 +80,7 @@ impl PlainSac {
             batch: Batch {
                 observations,
                 actions: Matrix::zeros(shape.actions, shape.batch),
-                targets: vec![Estimate::default(); shape.batch],
+                targets: vec![0.0; shape.batch],
             },
         };
         learner.act_at_random(RANDOM_STEPS);
@@ -118,11 +118,11 @@ impl PlainSac {
 
     /// Computes the targets of the last batch, then steps the critics, the actor and the temperature.
     pub fn update(&mut self) {
-        let next = self.sac.estimate(&self.next_observations, &mut self.rng);
+        let next = self.sac.values(&self.next_observations, &mut self.rng);
         for ((target, next), first) in
             self.batch.targets.iter_mut().zip(next).zip(self.next_observations.row(0))
         {
-            target.value = -first * first + DISCOUNT * next.value;
+            *target = -first * first + DISCOUNT * next;
         }
         black_box(self.sac.update(&self.batch, PACE, &mut self.rng));
     }

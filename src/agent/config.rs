@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::env::{ActionSpace, Spec};
-use crate::learner::Ramp;
+
 use crate::method::{Method, ReplayConfig, RewardConfig};
 use crate::nn::EngineKind;
 use crate::sac::SacConfig;
@@ -63,27 +63,30 @@ pub enum LearnerKind {
 }
 
 /// The settings of the critics' target. `L` is the mean length of a demonstrated segment, or a
-/// third of an episode if none is complete, and at least 15.
+/// third of an episode if none is complete, and at least 32.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TargetConfig {
-    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 4 / L`.
+    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 8 / L`.
     pub discount: Option<f32>,
     /// The most steps in a backup, from 1 to 1,000. Default: `L / 50`, from 1 to 8.
     pub backup_steps: Option<usize>,
-    /// The share of a visit's value that depends on what follows, from 0 to 1. Default: 0.5.
+    /// The share of a visit's value that depends on what follows, from 0 to 1. Default: 0.85.
     pub carry: f32,
 }
 
-/// The settings of the critics' second output, the risk of a violation.
+/// The settings of caution, which makes rare disasters weigh more on the critics.
+///
+/// It comes late in a run, and in step with the share of episodes that succeed, since an agent that
+/// is cautious from the start never leaves it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SafetyConfig {
-    /// The weight of risk against the logarithm of value, from 0 to 1,000. At 0 throughout, no
-    /// risk is estimated. Default: from 0 to 10.
-    pub caution: Ramp,
-    /// The discount of risk, from 0 to 0.99999. Default: `1 - 1 / L`.
-    pub discount: Option<f32>,
+    /// The most extra weight on a disaster, from 0 to 10,000. Default: 100, or 0 if a few trial
+    /// episodes show neither noise nor random starts.
+    pub caution: Option<f32>,
+    /// The share of the run after which caution grows, over a tenth of the run; from 0 to 1. Default: 0.75.
+    pub after: f32,
 }
 
 /// The settings of the networks. A task is large if a state and an action have over 16 numbers.
@@ -102,6 +105,11 @@ pub struct NetworkConfig {
     pub final_rate: f32,
     /// The standard deviation that states are scaled to, from 0.001 to 1,000. Default: 2.
     pub input_scale: f32,
+    /// Octaves of triangle waves that are added to the inputs, from 0 to 8. Default: 2 for states of
+    /// up to three numbers, which experience covers densely, and otherwise 0.
+    pub waves: Option<usize>,
+    /// How far continuous actions reach past their bounds before they are clipped, from 0 to 1. Default: 0.15.
+    pub overshoot: f32,
 }
 
 /// The settings of evaluation, which never changes what is learned.
@@ -137,8 +145,8 @@ impl Default for Config {
             threads: 1,
             warm_up: None,
             batch: 64,
-            target: TargetConfig { discount: None, backup_steps: None, carry: 0.5 },
-            safety: SafetyConfig { caution: Ramp { from: 0.0, to: 10.0 }, discount: None },
+            target: TargetConfig { discount: None, backup_steps: None, carry: 0.85 },
+            safety: SafetyConfig { caution: None, after: 0.75 },
             reward: RewardConfig::default(),
             replay: ReplayConfig::default(),
             networks: NetworkConfig {
@@ -148,6 +156,8 @@ impl Default for Config {
                 learning_rate: None,
                 final_rate: 0.05,
                 input_scale: 2.0,
+                waves: None,
+                overshoot: 0.15,
             },
             sac: SacConfig::default(),
             table: TableConfig::default(),
@@ -165,7 +175,7 @@ impl Config {
             method: Method::Printed,
             warm_up: Some(2000),
             target: TargetConfig { discount: Some(0.99), backup_steps: Some(1), ..default.target },
-            safety: SafetyConfig { caution: Ramp { from: 0.0, to: 0.0 }, ..default.safety },
+            safety: SafetyConfig { caution: Some(0.0), ..default.safety },
             reward: RewardConfig { every: 1, ..default.reward },
             networks: NetworkConfig {
                 actor: Some(vec![256; 3]),
@@ -174,6 +184,8 @@ impl Config {
                 learning_rate: Some(3e-4),
                 final_rate: 1.0,
                 input_scale: 1.0,
+                waves: Some(0),
+                overshoot: 0.0,
             },
             sac: SacConfig::paper(),
             ..default
@@ -191,8 +203,13 @@ impl Config {
     }
 
     /// Fills in every setting that was left to be derived, and returns those as plain values.
-    pub(super) fn derive(&mut self, spec: &Spec, demonstrated_segment_length: Option<f32>) -> Derived {
-        let length = demonstrated_segment_length.unwrap_or(spec.episode_steps as f32 / 3.0).clamp(15.0, 1e4);
+    pub(super) fn derive(
+        &mut self,
+        spec: &Spec,
+        demonstrated_segment_length: Option<f32>,
+        episodes_vary: bool,
+    ) -> Derived {
+        let length = demonstrated_segment_length.unwrap_or(spec.episode_steps as f32 / 3.0).clamp(32.0, 1e4);
         let is_large = spec.state_width + spec.actions.width() > 16;
         let is_tabular = spec.finite_states && matches!(spec.actions, ActionSpace::Discrete(_));
         let steps = *self.steps.get_or_insert((400 * spec.episode_steps as u64).clamp(20_000, 500_000));
@@ -205,12 +222,13 @@ impl Config {
                 LearnerKind::Sac
             }),
             warm_up: *self.warm_up.get_or_insert(steps.div_ceil(2).min(1000)),
-            discount: *self.target.discount.get_or_insert(1.0 - 4.0 / length),
+            discount: *self.target.discount.get_or_insert(1.0 - 8.0 / length),
             backup_steps: *self
                 .target
                 .backup_steps
                 .get_or_insert(((length / 50.0).round() as usize).clamp(1, 8)),
-            risk_discount: *self.safety.discount.get_or_insert(1.0 - 1.0 / length),
+            caution: *self.safety.caution.get_or_insert(if episodes_vary { 100.0 } else { 0.0 }),
+            waves: *self.networks.waves.get_or_insert(if spec.state_width <= 3 { 2 } else { 0 }),
             learning_rate: *self.networks.learning_rate.get_or_insert(if is_large { 1e-3 } else { 3e-3 }),
             critic: self.networks.critic.get_or_insert(actor.clone()).clone(),
             actor,
@@ -226,7 +244,8 @@ pub(super) struct Derived {
     pub(super) warm_up: u64,
     pub(super) discount: f32,
     pub(super) backup_steps: usize,
-    pub(super) risk_discount: f32,
+    pub(super) caution: f32,
+    pub(super) waves: usize,
     pub(super) learning_rate: f32,
     pub(super) actor: Vec<usize>,
     pub(super) critic: Vec<usize>,

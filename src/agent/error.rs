@@ -1,4 +1,5 @@
 use super::{ObserverError, OutOfRange};
+use crate::demos::DemoError;
 use crate::env::SimulationError;
 use crate::nn::NetworkError;
 use crate::policy::EvaluationError;
@@ -15,13 +16,8 @@ pub enum TrainError {
     #[error("the setting `learner` is \"table\", which needs discrete actions; use \"sac\"")]
     TableNeedsDiscreteActions,
     /// The demonstrations are not of this environment.
-    #[error("the demonstrations' states have {found} numbers, but the environment's have {expected}")]
-    DemonstrationWidth {
-        /// The width of the demonstrations.
-        found: usize,
-        /// The width of the environment's states.
-        expected: usize,
-    },
+    #[error(transparent)]
+    Demonstrations(#[from] DemoError),
     /// No episode gives the agent a chance.
     #[error("the first state violated the formula in {0} episodes in a row; check the start's label")]
     AlwaysViolatedAtStart(u64),

@@ -6,6 +6,7 @@ mod error;
 mod keeper;
 mod limits;
 mod report;
+mod success;
 mod toml;
 mod trainee;
 
@@ -58,13 +59,13 @@ struct History {
 }
 
 impl TiLoIL {
-    /// Prepares a run. For none, pass [`Demonstrations::default`].
+    /// Prepares a run. To train without demonstrations, pass [`Demonstrations::default`].
     pub fn new(
-        product: ProductMdp,
+        mut product: ProductMdp,
         demonstrations: &Demonstrations,
         config: Config,
     ) -> Result<Self, TrainError> {
-        let trainee = Trainee::new(&product, demonstrations, config)?;
+        let trainee = Trainee::new(&mut product, demonstrations, config)?;
         Ok(Self::from_parts(product, trainee, History::default(), 0.0))
     }
 

@@ -1,19 +1,23 @@
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use super::config::Derived;
+use super::success::Success;
 use super::{Config, LearnerKind, TrainError};
+use crate::argmax::argmax;
 use crate::demos::Demonstrations;
 use crate::env::{ActionSpace, Spec};
-use crate::estimate::best;
-use crate::learner::{Batch, Diagnostics, Estimate, Generator, Learner, Pace, Ramp};
-use crate::method::{Experience, Method, Mix, Reward, Row, StageReward, Stretch, Target, options};
+use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace, Ramp};
+use crate::method::{Experience, Mix, Reward, Row, Stretch, Target, options};
 use crate::nn::{Architecture, Engine, Matrix, Weights};
-use crate::policy::{Critic, Policy, Rule, TableRow};
-use crate::product::{Arrival, ProductMdp, Transition};
+use crate::policy::{Policy, Rule, TableRow};
+use crate::product::{ProductMdp, Transition};
 use crate::replay::Move;
 use crate::sac::Sac;
 use crate::tabular::Table;
+
+/// The share of the run over which caution rises to its full weight.
+const CAUTION_RISE: f32 = 0.1;
 
 /// Everything that learns, and what it learns from. Evaluation never touches it.
 #[derive(Serialize, Deserialize)]
@@ -23,6 +27,7 @@ pub(super) struct Trainee {
     pub(super) spec: Spec,
     pub(super) experience: Experience,
     pub(super) steps: u64,
+    success: Success,
     target: Target,
     reward: Reward,
     mix: Mix,
@@ -64,19 +69,24 @@ impl AnyLearner {
 
 impl Trainee {
     pub(super) fn new(
-        product: &ProductMdp,
+        product: &mut ProductMdp,
         demonstrations: &Demonstrations,
         mut config: Config,
     ) -> Result<Self, TrainError> {
         config.validate()?;
         let spec = product.spec().clone();
-        if let Some(found) = demonstrations.width().filter(|&width| width != spec.state_width) {
-            return Err(TrainError::DemonstrationWidth { found, expected: spec.state_width });
+        demonstrations.check_width(&spec)?;
+        let (method, networks) = (config.method, config.networks.clone());
+        let mut experience =
+            Experience::new(product, demonstrations, config.replay.capacity, method.shares_codes())?;
+        let episodes_vary = config.safety.caution.is_none() && product.episodes_vary(config.seed)?;
+        let derived = config.derive(&spec, experience.demonstrated_segment_length(), episodes_vary);
+        if derived.learner == LearnerKind::Sac {
+            experience.encoder = experience
+                .encoder
+                .with_waves(derived.waves, networks.input_scale)
+                .with_overshoot(networks.overshoot);
         }
-        // The pinned target tells accepting states from their twins, so these need codes of their own.
-        let share_codes = config.method != Method::Printed;
-        let experience = Experience::new(product, demonstrations, config.replay.capacity, share_codes)?;
-        let derived = config.derive(&spec, experience.demonstrated_segment_length());
 
         let mut rng = Generator::seed_from_u64(config.seed);
         let engine = Engine { kind: config.engine, threads: config.threads };
@@ -94,44 +104,30 @@ impl Trainee {
                 AnyLearner::Table(Table::new(*count, config.table.clone()).into())
             }
             (LearnerKind::Sac, actions) => {
-                let estimates_risk = config.safety.caution != Ramp { from: 0.0, to: 0.0 };
-                let sac = Sac::new(
-                    experience.encoder.width(),
-                    actions,
-                    config.sac.clone(),
-                    estimates_risk,
-                    |request| {
-                        let hidden = if request.is_actor { &derived.actor } else { &derived.critic };
-                        build_with(
-                            request.inputs,
-                            hidden,
-                            request.outputs,
-                            config.networks.layer_norm && !request.is_actor,
-                        )
-                    },
-                );
+                let sac = Sac::new(experience.encoder.width(), actions, config.sac.clone(), |request| {
+                    let hidden = if request.is_actor { &derived.actor } else { &derived.critic };
+                    build_with(
+                        request.inputs,
+                        hidden,
+                        request.outputs,
+                        networks.layer_norm && !request.is_actor,
+                    )
+                });
                 AnyLearner::Sac(sac?.into())
             }
         };
 
         let build = &mut |inputs, hidden: &[usize], outputs| build_with(inputs, hidden, outputs, false);
-        let (target, form, mix) = match config.method {
-            Method::Tiloil => {
-                let mix = Mix::enriched(&config.replay, &spec, &experience, &derived.critic, build)?;
-                (Target::Carry(config.target.carry), StageReward::Softened, mix)
-            }
-            Method::Printed => (Target::Pinned, StageReward::Printed, Mix::real()),
-        };
-        let reward = Reward::new(form, config.reward.clone(), &experience, build)?;
         Ok(Self {
+            target: method.target(config.target.carry),
+            mix: method.mix(&config.replay, &spec.actions, &experience, &derived.critic, build)?,
+            reward: method.reward(&config.reward, &experience, build)?,
             config,
             derived,
             spec,
             experience,
             steps: 0,
-            target,
-            reward,
-            mix,
+            success: Success::default(),
             learner,
             rng,
             scratch: Scratch::default(),
@@ -152,13 +148,11 @@ impl Trainee {
         if self.steps >= self.derived.warm_up {
             self.experience.encoder.encode(product.state(), product.automaton_state(), observation);
             self.learner.get().explore(observation, &mut self.rng, action);
-        } else if let ActionSpace::Discrete(count) = self.spec.actions {
-            action[0] = self.rng.random_range(0..count) as f32;
         } else {
-            action.fill_with(|| self.rng.random_range(-1.0..=1.0));
+            self.spec.actions.sample(&mut self.rng, action);
         }
         rescaled_action.clone_from(action);
-        self.spec.actions.rescale(rescaled_action);
+        self.experience.encoder.decode(&self.spec.actions, rescaled_action);
 
         let mut transition = product.step(rescaled_action)?;
         self.steps += 1;
@@ -166,7 +160,8 @@ impl Trainee {
         let Transition { edge, terminated, .. } = transition;
         let made = Move { automaton_state: edge.from, action, next_label: product.label(), terminated };
         self.experience.own.push(made, product.state());
-        self.reward.record(id, transition, product.ldba());
+        self.reward.record(id, transition, &self.experience);
+        self.success.record(transition);
         Ok(transition)
     }
 
@@ -178,33 +173,37 @@ impl Trainee {
             self.experience.standardise(self.config.networks.input_scale);
         }
         let (pace, size, experience) = (self.pace(), self.config.batch, &self.experience);
-        self.reward.learn(update, experience, size, pace, &mut self.rng);
+        let weight = self.config.method.reward_weight(&self.config.reward, self.success.share());
+        if weight > 0.0 && update.is_multiple_of(self.config.reward.every) {
+            self.reward.learn(experience, size, pace.learning_rate, &mut self.rng);
+        }
         self.mix.learn(update, experience, size, pace, &mut self.rng);
 
         let Scratch { rows, rewards, batch, .. } = &mut self.scratch;
         batch.actions.resize(self.spec.actions.width(), size);
         self.mix.draw(experience, pace.progress, &mut self.rng, rows, &mut batch.actions);
         experience.observe(rows, &mut batch.observations);
-        self.reward.evaluate(rows, &batch.observations, experience, pace.progress, rewards);
-        self.set_targets(pace.caution);
+        rewards.clear();
+        rewards.resize(size, 0.0);
+        if weight > 0.0 {
+            self.reward.evaluate(rows, &batch.observations, experience, rewards);
+            rewards.iter_mut().for_each(|reward| *reward *= weight);
+        }
+        self.set_targets();
         Some(self.learner.get().update(&self.scratch.batch, pace, &mut self.rng))
     }
 
     /// What the learner would now do at its best.
     pub(super) fn rule(&self) -> Rule {
-        let ldba = &self.experience.ldba;
         match &self.learner {
             AnyLearner::Sac(sac) => {
-                let has_jumps = (0..ldba.state_count()).any(|state| !ldba.jumps(state).is_empty());
-                let (bounded, caution) = (self.config.sac.bounded_values, self.pace().caution);
-                let critic =
-                    has_jumps.then(|| Critic { weights: sac.critics()[0].weights(), bounded, caution });
-                Rule::Networks { actor: sac.actor().weights(), critic }
+                let critic = self.experience.ldba.has_jumps().then(|| sac.critics()[0].weights());
+                Rule::Networks { actor: sac.averaged_actor(), critic }
             }
             AnyLearner::Table(table) => {
                 let rows = table.greedy().into_iter();
                 Rule::Table(
-                    rows.map(|(observation, action, merit)| TableRow { observation, action, merit })
+                    rows.map(|(observation, action, value)| TableRow { observation, action, value })
                         .collect(),
                 )
             }
@@ -219,16 +218,14 @@ impl Trainee {
     fn pace(&self) -> Pace {
         let progress = (self.steps as f64 / self.derived.steps as f64) as f32;
         let rate = Ramp { from: 1.0, to: self.config.networks.final_rate }.at(progress);
-        Pace {
-            progress,
-            learning_rate: rate * self.derived.learning_rate,
-            caution: self.config.safety.caution.at(progress),
-        }
+        let ripeness = ((progress - self.config.safety.after) / CAUTION_RISE).clamp(0.0, 1.0);
+        let caution = self.derived.caution * ripeness * self.success.share().powi(2);
+        Pace { progress, learning_rate: rate * self.derived.learning_rate, caution }
     }
 
     /// The automaton state to move from: that of `row`, or the target of one of its jumps.
     fn best_option(&mut self, row: Row) -> usize {
-        let (ldba, caution) = (&self.experience.ldba, self.pace().caution);
+        let ldba = &self.experience.ldba;
         if ldba.jumps(row.automaton_state).is_empty() || self.steps < self.derived.warm_up {
             return row.automaton_state;
         }
@@ -237,13 +234,13 @@ impl Trainee {
         next_rows
             .extend(options(ldba, row.automaton_state).map(|automaton_state| Row { automaton_state, ..row }));
         self.experience.observe(next_rows, next_observations);
-        let estimates = self.learner.get().estimate(next_observations, &mut self.rng);
-        next_rows[best(estimates.iter().map(|estimate| estimate.merit(caution)))].automaton_state
+        let values = self.learner.get().values(next_observations, &mut self.rng);
+        next_rows[argmax(values.iter().copied())].automaton_state
     }
 
     /// Gives each drawn row its target, through the best of the options at its end.
-    fn set_targets(&mut self, caution: f32) {
-        let Derived { discount, backup_steps, risk_discount, .. } = self.derived;
+    fn set_targets(&mut self) {
+        let Derived { discount, backup_steps, .. } = self.derived;
         let Scratch { rows, rewards, stretches, next_rows, next_observations, batch, .. } = &mut self.scratch;
         let (experience, ldba) = (&self.experience, &self.experience.ldba);
         stretches.clear();
@@ -256,7 +253,7 @@ impl Trainee {
             );
         }
         experience.observe(next_rows, next_observations);
-        let mut estimates = self.learner.get().estimate(next_observations, &mut self.rng);
+        let mut values = self.learner.get().values(next_observations, &mut self.rng);
 
         // Bounded critics see the method's range of values as [0, 1].
         let is_bounded = self.config.sac.bounded_values && self.derived.learner == LearnerKind::Sac;
@@ -265,20 +262,11 @@ impl Trainee {
         batch.targets.clear();
         for (stretch, &reward) in stretches.iter().zip(rewards.iter()) {
             let choices;
-            (choices, estimates) = estimates.split_at(1 + ldba.jumps(stretch.end.automaton_state).len());
-            let next = match choices {
-                [only] => *only,
-                _ => choices[best(choices.iter().map(|choice| choice.merit(caution)))],
-            };
-            let risk = match stretch.arrival {
-                Arrival::Violated => 1.0,
-                Arrival::Satisfied => 0.0,
-                _ => risk_discount * next.risk,
-            };
-            batch.targets.push(Estimate {
-                value: (stretch.backup.value(reward, low + (high - low) * next.value) - low) / (high - low),
-                risk: risk_discount.powi(stretch.steps - 1) * risk,
-            });
+            (choices, values) = values.split_at(1 + ldba.jumps(stretch.end.automaton_state).len());
+            let next = choices.iter().copied().fold(f32::MIN, f32::max);
+            batch
+                .targets
+                .push((stretch.backup.value(reward, low + (high - low) * next) - low) / (high - low));
         }
     }
 }

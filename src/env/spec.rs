@@ -142,6 +142,15 @@ impl ActionSpace {
         }
     }
 
+    /// Writes a uniformly random action, in the learner's units.
+    #[cfg(feature = "train")]
+    pub(crate) fn sample(&self, rng: &mut impl rand::RngExt, action: &mut [f32]) {
+        match self {
+            Self::Continuous(_) => action.fill_with(|| rng.random_range(-1.0..=1.0)),
+            Self::Discrete(count) => action.fill_with(|| rng.random_range(0..*count) as f32),
+        }
+    }
+
     fn validate(&self) -> Result<(), SpecError> {
         let bounds = match self {
             Self::Discrete(count) => return check_size("discrete actions", *count, 1..=MAX_WIDTH),

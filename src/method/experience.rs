@@ -31,8 +31,7 @@ pub(crate) struct Row {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stretch {
     pub(crate) backup: Backup,
-    pub(crate) steps: i32,
-    pub(crate) arrival: Arrival,
+
     pub(crate) end: Row,
 }
 
@@ -103,13 +102,12 @@ impl Experience {
     /// It stops where the automaton moves on or may jump, so one reward serves all its steps.
     pub(crate) fn stretch(&self, start: Row, most_steps: usize, target: Target, gamma: f32) -> Stretch {
         let nothing = Backup { paid: 0.0, reward_weight: 0.0, discount: 1.0 };
-        let mut stretch = Stretch { backup: nothing, steps: 0, arrival: Arrival::Ordinary, end: start };
+        let mut stretch = Stretch { backup: nothing, end: start };
         for made in (start.id..).take(most_steps).map_while(|id| self.replay(start).move_from(id)) {
             let edge = self.edge(start.automaton_state, made);
             stretch = Stretch {
                 backup: stretch.backup.then(target.backup(edge, gamma)),
-                steps: stretch.steps + 1,
-                arrival: edge.arrival,
+
                 end: Row { id: stretch.end.id + 1, automaton_state: edge.to, ..start },
             };
             if edge.to != edge.from || edge.arrival.is_final() || !self.ldba.jumps(edge.to).is_empty() {

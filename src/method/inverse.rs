@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Builder, Experience, Row};
-use crate::env::{ActionSpace, Spec};
-use crate::estimate::best;
+use crate::argmax::argmax;
+use crate::env::ActionSpace;
 use crate::learner::Generator;
 use crate::nn::{Matrix, Network, NetworkError};
 use crate::softmax::Softmax;
@@ -25,22 +25,19 @@ pub(super) struct InverseModel {
 }
 
 impl InverseModel {
-    pub(super) fn new(spec: &Spec, hidden: &[usize], build: &mut Builder<'_>) -> Result<Self, NetworkError> {
-        let (discrete, outputs) = match &spec.actions {
+    pub(super) fn new(
+        state_width: usize,
+        actions: &ActionSpace,
+        hidden: &[usize],
+        build: &mut Builder<'_>,
+    ) -> Result<Self, NetworkError> {
+        let (discrete, outputs) = match actions {
             ActionSpace::Continuous(bounds) => (false, bounds.len()),
             ActionSpace::Discrete(count) => (true, *count),
         };
-        let network = build(2 * spec.state_width, hidden, outputs)?;
+        let network = build(2 * state_width, hidden, outputs)?;
         let (rows, inputs, gradient, softmax) = Default::default();
-        Ok(Self {
-            network,
-            discrete,
-            change_gain: vec![1.0; spec.state_width],
-            rows,
-            inputs,
-            gradient,
-            softmax,
-        })
+        Ok(Self { network, discrete, change_gain: vec![1.0; state_width], rows, inputs, gradient, softmax })
     }
 
     /// Fits the scale of changes to the agent's moves so far and to the demonstrated ones.
@@ -93,7 +90,7 @@ impl InverseModel {
         let output = self.network.forward(&self.inputs);
         if self.discrete {
             for (column, action) in actions.row_mut(0)[..rows.len()].iter_mut().enumerate() {
-                *action = best(output.rows().map(|logits| logits[column])) as f32;
+                *action = argmax(output.rows().map(|logits| logits[column])) as f32;
             }
         } else {
             for (actions, guesses) in actions.rows_mut().zip(output.rows()) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inverse::InverseModel;
 use super::{Builder, Experience, Row};
-use crate::env::Spec;
+use crate::env::ActionSpace;
 use crate::learner::{Generator, Pace, Ramp};
 use crate::nn::{Matrix, NetworkError};
 
@@ -12,7 +12,10 @@ use crate::nn::{Matrix, NetworkError};
 const FIRST_INVERSE_STEPS: usize = 1000;
 const INVERSE_EVERY: u64 = 4;
 
-/// What batches are drawn from. The printed method uses the agent's own moves alone.
+/// The recent moves are the newest fifth.
+const RECENT_DIVISOR: usize = 5;
+
+/// What batches are drawn from. Methods other than the default use the agent's own moves alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ReplayConfig {
@@ -22,11 +25,18 @@ pub struct ReplayConfig {
     pub demonstrations: Ramp,
     /// The share of a batch that is replayed from a random automaton state, from 0 to 1. Default: 0.1.
     pub other_states: f32,
+    /// The share of the agent's moves in a batch that come from the newest fifth of its memory, from 0 to 1. Default: 0.75.
+    pub recent: f32,
 }
 
 impl Default for ReplayConfig {
     fn default() -> Self {
-        Self { capacity: 1_000_000, demonstrations: Ramp { from: 0.25, to: 0.0 }, other_states: 0.1 }
+        Self {
+            capacity: 1_000_000,
+            demonstrations: Ramp { from: 0.25, to: 0.0 },
+            other_states: 0.1,
+            recent: 0.75,
+        }
     }
 }
 
@@ -35,29 +45,33 @@ impl Default for ReplayConfig {
 pub(crate) struct Mix {
     demonstrations: Option<(Ramp, InverseModel)>,
     other_states: f32,
+    recent: f32,
     live_states: Vec<usize>,
 }
 
 impl Mix {
     /// The agent's moves, as they happened.
-    pub(crate) fn real() -> Self {
-        Self { demonstrations: None, other_states: 0.0, live_states: Vec::new() }
+    pub(super) fn real() -> Self {
+        Self { demonstrations: None, other_states: 0.0, recent: 0.0, live_states: Vec::new() }
     }
 
-    /// Also demonstrated moves, and moves replayed from other automaton states.
-    pub(crate) fn enriched(
+    /// Also demonstrated moves and moves replayed from other automaton states, and more of the recent ones.
+    pub(super) fn enriched(
         config: &ReplayConfig,
-        spec: &Spec,
+        actions: &ActionSpace,
         experience: &Experience,
         hidden: &[usize],
         build: &mut Builder<'_>,
     ) -> Result<Self, NetworkError> {
         let (share, ldba) = (config.demonstrations, &experience.ldba);
         let replays_demonstrations = experience.demonstrations.moves() > 0 && share.from + share.to > 0.0;
-        let inverse = replays_demonstrations.then(|| InverseModel::new(spec, hidden, build)).transpose()?;
+        let inverse = replays_demonstrations
+            .then(|| InverseModel::new(experience.encoder.centre.len(), actions, hidden, build))
+            .transpose()?;
         Ok(Self {
             demonstrations: inverse.map(|inverse| (share, inverse)),
             other_states: config.other_states,
+            recent: config.recent,
             live_states: (0..ldba.state_count()).filter(|&state| !ldba.is_sink(state)).collect(),
         })
     }
@@ -102,8 +116,15 @@ impl Mix {
                 inverse.label(rows, experience, actions);
             }
         }
-        let own_columns = rows.len()..actions.batch();
-        for (column, (id, made)) in own_columns.zip(std::iter::from_fn(|| experience.own.sample(rng))) {
+        let (own, first_own) = (&experience.own, rows.len());
+        let recent_end = first_own + (self.recent * (actions.batch() - first_own) as f32) as usize;
+        for column in first_own..actions.batch() {
+            let drawn = if column < recent_end {
+                own.sample_newest(own.moves() / RECENT_DIVISOR, rng)
+            } else {
+                own.sample(rng)
+            };
+            let Some((id, made)) = drawn else { break };
             made.action.iter().enumerate().for_each(|(row, &element)| actions.set(row, column, element));
             rows.push(Row { demonstrated: false, id, automaton_state: made.automaton_state });
         }

@@ -26,7 +26,7 @@ pub(super) struct Decisions {
     /// `[batch, options, width]` in [-1, 1], or `[batch, options]` if discrete.
     pub(super) actions: String,
     /// `[batch, options]`. Without them no jump is taken.
-    pub(super) merits: Option<String>,
+    pub(super) values: Option<String>,
 }
 
 pub(super) fn model(policy: &Policy) -> Model {
@@ -44,12 +44,12 @@ pub(super) fn model(policy: &Policy) -> Model {
         codes: graph.apply("Gather", &[&all_codes, &options]),
         option_count,
     };
-    let Decisions { actions, merits } = match rule {
+    let Decisions { actions, values } = match rule {
         Rule::Networks { actor, critic } => networks::decide(&graph, &situation, actor, critic.as_ref()),
         Rule::Table(rows) => table::decide(&graph, &situation, rows),
     };
 
-    let best = merits.map(|merits| graph.apply_with("ArgMax", &[&merits], &[("axis", 1)]));
+    let best = values.map(|values| graph.apply_with("ArgMax", &[&values], &[("axis", 1)]));
     let chosen = |per_option: &str| match &best {
         Some(best) => graph.apply_with("GatherND", &[per_option, best], &[("batch_dims", 1)]),
         None => graph.apply_with("Gather", &[per_option, &graph.integers(&[], [0])], &[("axis", 1)]),
@@ -57,7 +57,8 @@ pub(super) fn model(policy: &Policy) -> Model {
     match &spec.actions {
         ActionSpace::Discrete(_) => graph.output("action", &chosen(&actions), INT64, None),
         ActionSpace::Continuous(bounds) => {
-            graph.output("action", &rescale(&graph, bounds, &chosen(&actions)), FLOAT, Some(bounds.len()));
+            let action = graph.apply("Mul", &[&chosen(&actions), &graph.scalar(encoder.action_gain)]);
+            graph.output("action", &rescale(&graph, bounds, &action), FLOAT, Some(bounds.len()));
         }
     }
     graph.output("next_automaton_state", &chosen(&options), INT64, None);

@@ -5,7 +5,7 @@ use super::graph::Graph;
 use super::proto::FLOAT;
 use crate::env::ActionSpace;
 use crate::nn::Weights;
-use crate::policy::Critic;
+use crate::policy::PHASES;
 
 /// Values are laid out as `[batch, options, features]`.
 const FEATURES: (&str, i64) = ("axis", 2);
@@ -14,7 +14,7 @@ pub(super) fn decide(
     graph: &Graph,
     situation: &Situation<'_>,
     actor: &Weights,
-    critic: Option<&Critic>,
+    critic: Option<&Weights>,
 ) -> Decisions {
     let observations = observe(graph, situation);
     let outputs = forward(graph, actor, &observations);
@@ -23,39 +23,47 @@ pub(super) fn decide(
             let means = graph.integers(&[bounds.len()], 0..bounds.len());
             let actions =
                 graph.apply("Tanh", &[&graph.apply_with("Gather", &[&outputs, &means], &[FEATURES])]);
-            let merits = critic.map(|critic| {
+            let values = critic.map(|critic| {
                 let inputs = graph.apply_with("Concat", &[&observations, &actions], &[FEATURES]);
-                let outputs = forward(graph, &critic.weights, &inputs);
-                merit(graph, critic, 1, |place| {
-                    graph.apply_with("Gather", &[&outputs, &graph.integers(&[], [place])], &[FEATURES])
-                })
+                graph.apply_with(
+                    "Gather",
+                    &[&forward(graph, critic, &inputs), &graph.integers(&[], [0])],
+                    &[FEATURES],
+                )
             });
-            Decisions { actions, merits }
+            Decisions { actions, values }
         }
-        &ActionSpace::Discrete(count) => {
+        ActionSpace::Discrete(_) => {
             let actions = graph.apply_with("ArgMax", &[&outputs], &[FEATURES, ("keepdims", 0)]);
-            let merits = critic.map(|critic| {
-                let outputs = forward(graph, &critic.weights, &observations);
-                merit(graph, critic, count, |first| {
-                    let places = graph.apply("Add", &[&actions, &graph.integers(&[], [first])]);
-                    graph.apply_with(
-                        "GatherND",
-                        &[&outputs, &graph.unsqueeze(&places, 2)],
-                        &[("batch_dims", 2)],
-                    )
-                })
+            let values = critic.map(|critic| {
+                let outputs = forward(graph, critic, &observations);
+                graph.apply_with("GatherND", &[&outputs, &graph.unsqueeze(&actions, 2)], &[("batch_dims", 2)])
             });
-            Decisions { actions, merits }
+            Decisions { actions, values }
         }
     }
 }
 
-/// The scaled state, then the one-hot code of each option.
+/// The scaled state, its waves, and the one-hot code of each option.
 fn observe(graph: &Graph, Situation { policy, scaled, codes, option_count }: &Situation<'_>) -> String {
-    let states = graph.apply("Expand", &[scaled, &graph.integers(&[3], [1, *option_count, 1])]);
+    let mut parts = vec![scaled.clone()];
+    for &frequency in &policy.encoder.frequencies {
+        let periods = graph.apply("Mul", &[scaled, &graph.scalar(frequency)]);
+        parts.extend(
+            PHASES.map(|phase| triangle(graph, &graph.apply("Add", &[&periods, &graph.scalar(phase)]))),
+        );
+    }
+    let features =
+        graph.apply_with("Concat", &parts.iter().map(String::as_str).collect::<Vec<_>>(), &[FEATURES]);
+    let states = graph.apply("Expand", &[&features, &graph.integers(&[3], [1, *option_count, 1])]);
     let is_hot = graph.equals_each(codes, 0..policy.encoder.code_count);
     let one_hot = graph.apply_with("Cast", &[&is_hot], &[("to", FLOAT.into())]);
     graph.apply_with("Concat", &[&states, &one_hot], &[FEATURES])
+}
+
+fn triangle(graph: &Graph, x: &str) -> String {
+    let distance = graph.apply("Abs", &[&graph.apply("Sub", &[x, &graph.apply("Round", &[x])])]);
+    graph.apply("Sub", &[&graph.apply("Add", &[&distance, &distance]), &graph.scalar(0.5)])
 }
 
 fn forward(graph: &Graph, weights: &Weights, input: &str) -> String {
@@ -74,21 +82,4 @@ fn forward(graph: &Graph, weights: &Weights, input: &str) -> String {
         }
     }
     value
-}
-
-/// `value * exp(-caution * risk)`. The critic's outputs are the values of the `choices`, then perhaps
-/// their risks; `pick` takes the action's own from the group that starts at a given place.
-fn merit(graph: &Graph, critic: &Critic, choices: usize, pick: impl Fn(usize) -> String) -> String {
-    let value = if critic.bounded { sigmoid(graph, &pick(0)) } else { pick(0) };
-    if critic.weights.architecture().outputs == choices {
-        return value;
-    }
-    let penalty = graph.apply("Mul", &[&sigmoid(graph, &pick(choices)), &graph.scalar(-critic.caution)]);
-    graph.apply("Mul", &[&value, &graph.apply("Exp", &[&penalty])])
-}
-
-/// Runtimes approximate `Sigmoid` to an absolute error, which loses the order of very small values.
-fn sigmoid(graph: &Graph, logit: &str) -> String {
-    let odds_against = graph.apply("Exp", &[&graph.apply("Neg", &[logit])]);
-    graph.apply("Reciprocal", &[&graph.apply("Add", &[&odds_against, &graph.scalar(1.0)])])
 }

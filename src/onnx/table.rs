@@ -10,7 +10,7 @@ struct Row<'a> {
     state: &'a [f32],
     code: usize,
     action: usize,
-    merit: f32,
+    value: f32,
 }
 
 pub(super) fn decide(graph: &Graph, situation: &Situation<'_>, table: &[TableRow]) -> Decisions {
@@ -32,22 +32,22 @@ pub(super) fn decide(graph: &Graph, situation: &Situation<'_>, table: &[TableRow
     let nearest = graph.apply_with("ArgMin", &[&distances], &[("axis", 2), ("keepdims", 0)]);
 
     let actions = graph.integers(&[rows.len()], rows.iter().map(|row| row.action));
-    let merits = graph.floats(&[rows.len()], rows.iter().map(|row| row.merit));
+    let values = graph.floats(&[rows.len()], rows.iter().map(|row| row.value));
     Decisions {
         actions: graph.apply("Gather", &[&actions, &nearest]),
-        merits: Some(graph.apply("Gather", &[&merits, &nearest])),
+        values: Some(graph.apply("Gather", &[&values, &nearest])),
     }
 }
 
-/// The table's rows, and for each code that it never saw, one with the first action and no merit.
+/// The table's rows, and for each code that it never saw, one with the first action and no value.
 fn rows_for_every_code<'a>(table: &'a [TableRow], origin: &'a [f32], code_count: usize) -> Vec<Row<'a>> {
-    let split = |&TableRow { ref observation, action, merit }: &'a TableRow| {
+    let split = |&TableRow { ref observation, action, value }: &'a TableRow| {
         let (state, one_hot) = observation.split_at(origin.len());
-        Some(Row { state, code: one_hot.iter().position(|&element| element == 1.0)?, action, merit })
+        Some(Row { state, code: one_hot.iter().position(|&element| element == 1.0)?, action, value })
     };
     let mut rows: Vec<_> = table.iter().filter_map(split).collect();
     let seen: BTreeSet<_> = rows.iter().map(|row| row.code).collect();
     let unseen = (0..code_count).filter(|code| !seen.contains(code));
-    rows.extend(unseen.map(|code| Row { state: origin, code, action: 0, merit: 0.0 }));
+    rows.extend(unseen.map(|code| Row { state: origin, code, action: 0, value: 0.0 }));
     rows
 }

@@ -1,7 +1,7 @@
 use super::rule::Decider;
 use super::{Encoder, Policy};
+use crate::argmax::argmax;
 use crate::env::{Numbers, Spec};
-use crate::estimate::best;
 use crate::ldba::{Label, Ldba};
 
 /// A [`Policy`] at work. It follows the automaton and takes its jumps, and allocates nothing.
@@ -80,7 +80,7 @@ impl Controller {
         self.steps += 1;
         self.take_best_jump(state);
         self.decide(state, self.automaton_state);
-        self.spec.actions.rescale(&mut self.action);
+        self.encoder.decode(&self.spec.actions, &mut self.action);
         Ok(&self.action)
     }
 
@@ -125,9 +125,9 @@ impl Controller {
     fn take_best_jump(&mut self, state: &[f32]) {
         let jumps = self.ldba.jumps(self.automaton_state).len();
         if jumps > 0 {
-            let chosen = best((0..=jumps).map(|option| {
+            let chosen = argmax((0..=jumps).map(|option| {
                 self.decide(state, self.option(option));
-                self.decider.merit(&mut self.observation, state.len(), &self.spec.actions, &self.action)
+                self.decider.value(&mut self.observation, state.len(), &self.spec.actions, &self.action)
             }));
             self.automaton_state = self.option(chosen);
         }

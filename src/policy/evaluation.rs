@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{EvaluationError, Policy, Rollout};
-use crate::estimate::best;
+use crate::argmax::argmax;
 use crate::ldba::Ldba;
 use crate::product::ProductMdp;
 
@@ -125,7 +125,7 @@ impl Evaluation {
             .iter()
             .filter(|rollout| !rollout.succeeded)
             .for_each(|rollout| failures[rollout.last_state] += 1);
-        let state = best(failures.iter().map(|&count| count as f32));
+        let state = argmax(failures.iter().map(|&count| count as f32));
         let violation_rate = mean(|rollout| rollout.violated.into());
         Self {
             episodes: rollouts.len(),

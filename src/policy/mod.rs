@@ -11,17 +11,15 @@ mod rule;
 
 pub use controller::{ControlError, Controller};
 pub use encoder::Encoder;
+#[cfg(feature = "onnx")]
+pub(crate) use encoder::PHASES;
 #[cfg(feature = "train")]
 pub use evaluation::{Evaluation, Stuck, Verdict};
 #[cfg(feature = "train")]
 pub use rollout::EvaluationError;
 pub(crate) use rule::Rule;
 #[cfg(feature = "train")]
-pub(crate) use {
-    evaluation::LONG_RUN_FACTOR,
-    rollout::Rollout,
-    rule::{Critic, TableRow},
-};
+pub(crate) use {evaluation::LONG_RUN_FACTOR, rollout::Rollout, rule::TableRow};
 
 use crate::env::{ActionSpace, Spec};
 use crate::ldba::Ldba;

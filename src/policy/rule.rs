@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::argmax::argmax;
 use crate::env::ActionSpace;
-use crate::estimate::{Estimate, best};
 use crate::nn::{Inference, Weights};
 
 /// What a policy has learned: the part of it that changes during training.
@@ -9,30 +9,22 @@ use crate::nn::{Inference, Weights};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Rule {
     /// The critic is kept only if the automaton has jumps to choose from.
-    Networks { actor: Weights, critic: Option<Critic> },
+    Networks { actor: Weights, critic: Option<Weights> },
     /// Rows in the order of their observations' bits.
     Table(Vec<TableRow>),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Critic {
-    pub(crate) weights: Weights,
-    /// Whether its values are logits.
-    pub(crate) bounded: bool,
-    pub(crate) caution: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TableRow {
     pub(crate) observation: Vec<f32>,
     pub(crate) action: usize,
-    pub(crate) merit: f32,
+    pub(crate) value: f32,
 }
 
 /// A [`Rule`] with the working memory to apply it without allocating.
 #[derive(Clone)]
 pub(super) enum Decider {
-    Networks { actor: Inference, critic: Option<Box<(Inference, bool, f32)>> },
+    Networks { actor: Inference, critic: Option<Box<Inference>> },
     Table(Vec<TableRow>),
 }
 
@@ -41,9 +33,7 @@ impl Decider {
         match rule {
             Rule::Networks { actor, critic } => Self::Networks {
                 actor: Inference::new(&actor),
-                critic: critic.map(|critic| {
-                    Box::new((Inference::new(&critic.weights), critic.bounded, critic.caution))
-                }),
+                critic: critic.map(|critic| Box::new(Inference::new(&critic))),
             },
             Rule::Table(rows) => Self::Table(rows),
         }
@@ -62,7 +52,7 @@ impl Decider {
                 action[0] = look_up(rows, observation, state_width).map_or(0, |row| row.action) as f32
             }
             (Self::Networks { actor, .. }, ActionSpace::Discrete(_)) => {
-                action[0] = best(actor.forward(observation).iter().copied()) as f32;
+                action[0] = argmax(actor.forward(observation).iter().copied()) as f32;
             }
             (Self::Networks { actor, .. }, ActionSpace::Continuous(_)) => {
                 action
@@ -73,30 +63,25 @@ impl Decider {
         }
     }
 
-    /// The merit of taking `action`. It uses `observation` up.
-    pub(super) fn merit(
+    /// A number that grows with the value of taking `action`. It uses `observation` up.
+    pub(super) fn value(
         &mut self,
         observation: &mut Vec<f32>,
         state_width: usize,
         space: &ActionSpace,
         action: &[f32],
     ) -> f32 {
-        let (critic, bounded, caution) = match self {
-            Self::Table(rows) => return look_up(rows, observation, state_width).map_or(0.0, |row| row.merit),
-            Self::Networks { critic: None, .. } => return 0.0,
-            Self::Networks { critic: Some(critic), .. } => &mut **critic,
-        };
-        let (choice, choices) = match space {
-            ActionSpace::Discrete(count) => (action[0] as usize, *count),
-            ActionSpace::Continuous(_) => {
-                observation.extend_from_slice(action);
-                (0, 1)
+        match (self, space) {
+            (Self::Table(rows), _) => look_up(rows, observation, state_width).map_or(0.0, |row| row.value),
+            (Self::Networks { critic: None, .. }, _) => 0.0,
+            (Self::Networks { critic: Some(critic), .. }, ActionSpace::Discrete(_)) => {
+                critic.forward(observation)[action[0] as usize]
             }
-        };
-        let output = critic.forward(observation);
-        let sigmoid = |logit: f32| 1.0 / (1.0 + (-logit).exp());
-        let value = if *bounded { sigmoid(output[choice]) } else { output[choice] };
-        Estimate { value, risk: output.get(choices + choice).copied().map_or(0.0, sigmoid) }.merit(*caution)
+            (Self::Networks { critic: Some(critic), .. }, ActionSpace::Continuous(_)) => {
+                observation.extend_from_slice(action);
+                critic.forward(observation)[0]
+            }
+        }
     }
 }
 

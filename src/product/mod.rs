@@ -1,6 +1,7 @@
 //! An environment and an automaton stepping together.
 
 mod edge;
+mod variation;
 
 pub use edge::{Arrival, Edge};
 

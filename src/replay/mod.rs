@@ -113,11 +113,20 @@ impl Replay {
 
     /// A uniformly drawn move with the id of its first state, or `None` if there is no move.
     pub fn sample(&self, rng: &mut impl Rng) -> Option<(u64, Move<'_>)> {
+        self.sample_newest(self.capacity, rng)
+    }
+
+    /// As [`sample`](Self::sample), among the newest `count` states if a move is quickly found there.
+    pub fn sample_newest(&self, count: usize, rng: &mut impl Rng) -> Option<(u64, Move<'_>)> {
         if self.moves == 0 {
             return None;
         }
-        let mut ids = std::iter::repeat_with(|| rng.random_range(self.ids()));
-        ids.find_map(|id| Some((id, self.move_from(id)?)))
+        let newest = self.end.saturating_sub(count.clamp(1, self.capacity) as u64)..self.end;
+        let mut ranges = std::iter::repeat_n(newest, 16).chain(std::iter::repeat(self.ids()));
+        ranges.find_map(|ids| {
+            let id = rng.random_range(ids);
+            Some((id, self.move_from(id)?))
+        })
     }
 
     fn slot_words(&self) -> usize {

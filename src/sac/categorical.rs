@@ -2,9 +2,8 @@
 
 use rand::RngExt;
 
-use super::critics::Outlook;
-use crate::estimate::best;
-use crate::learner::{Estimate, Generator};
+use crate::argmax::argmax;
+use crate::learner::Generator;
 use crate::nn::Matrix;
 use crate::softmax::Softmax;
 
@@ -18,7 +17,7 @@ pub(super) struct Categorical {
 
 /// Samples one action, as the largest logit after adding Gumbel noise.
 pub(super) fn draw(logits: &[f32], rng: &mut Generator) -> usize {
-    best(logits.iter().map(|logit| logit - (-rng.random::<f32>().ln()).ln()))
+    argmax(logits.iter().map(|logit| logit - (-rng.random::<f32>().ln()).ln()))
 }
 
 impl Categorical {
@@ -32,15 +31,12 @@ impl Categorical {
         -terms.map(|(probability, log)| probability * log).sum::<f32>() / probability.batch() as f32
     }
 
-    /// Adds to `estimates` the expected soft value `Q - bonus * log pi`, and the expected risk.
-    pub(super) fn expect(&self, outlook: Outlook<'_>, bonus: f32, estimates: &mut [Estimate]) {
+    /// Adds to `expected` the expectation of `values - bonus * log pi`.
+    pub(super) fn expect(&self, values: &Matrix, bonus: f32, expected: &mut [f32]) {
         for (action, chances) in self.softmax.probability.rows().enumerate() {
-            let (values, logs) = (outlook.values(action), self.softmax.log_probability.row(action));
-            for (i, estimate) in estimates.iter_mut().enumerate() {
-                estimate.value += chances[i] * (values[i] - bonus * logs[i]);
-            }
-            for (i, risk) in outlook.risks(action).iter().enumerate() {
-                estimates[i].risk += chances[i] * risk;
+            let (values, logs) = (values.row(action), self.softmax.log_probability.row(action));
+            for (i, expected) in expected.iter_mut().enumerate() {
+                *expected += chances[i] * (values[i] - bonus * logs[i]);
             }
         }
     }

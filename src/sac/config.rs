@@ -11,17 +11,20 @@ pub struct SacConfig {
     pub bounded_values: bool,
     /// Trust the lower of the two critics instead of their mean. Default: false.
     pub pessimistic: bool,
-    /// Add the entropy bonus to values as well as to the actor's loss. Default: false.
-    pub entropy_in_backup: bool,
+    /// A state is worth a sampled action's value plus the entropy bonus. Otherwise there is no
+    /// bonus, and a continuous action is taken without noise, as it will be deployed. Default: false.
+    pub soft_values: bool,
     /// The first weight of entropy, from 1e-6 to 100. Default: 0.05.
     pub temperature: f32,
     /// Adjust the temperature so that the policy has the entropy below. Default: true.
     pub learn_temperature: bool,
     /// The entropy wanted per action element, from -10 to 0.69. For `n` discrete actions, the
-    /// setting `h` asks for `exp(h) ln n`. Default: from -1 to -2.5.
+    /// setting `h` asks for `exp(h) ln n`. Default: from -1.5 to -4.
     pub entropy: Ramp,
     /// How far the target critics move towards the critics per update, from 1e-6 to 1. Default: 0.02.
     pub target_rate: f32,
+    /// How far the deployed actor moves towards the learning one per update, from 1e-6 to 1. Default: 0.01.
+    pub actor_rate: f32,
 }
 
 impl Default for SacConfig {
@@ -29,11 +32,12 @@ impl Default for SacConfig {
         Self {
             bounded_values: true,
             pessimistic: false,
-            entropy_in_backup: false,
+            soft_values: false,
             temperature: 0.05,
             learn_temperature: true,
-            entropy: Ramp { from: -1.0, to: -2.5 },
+            entropy: Ramp { from: -1.5, to: -4.0 },
             target_rate: 0.02,
+            actor_rate: 0.01,
         }
     }
 }
@@ -44,10 +48,11 @@ impl SacConfig {
         Self {
             bounded_values: false,
             pessimistic: true,
-            entropy_in_backup: true,
+            soft_values: true,
             temperature: 0.2,
             learn_temperature: false,
             target_rate: 1e-4,
+            actor_rate: 1.0,
             ..Self::default()
         }
     }

@@ -2,8 +2,7 @@
 
 use std::f32::consts::{LN_2, TAU};
 
-use super::critics::Outlook;
-use crate::learner::{Estimate, Generator};
+use crate::learner::Generator;
 use crate::nn::{Matrix, math};
 
 /// The log-deviation is `CENTRE + REACH * tanh(output)`, which keeps it within (-5, 2).
@@ -43,6 +42,15 @@ impl Gaussian {
         self.offset.resize(output.features() / 2, output.batch());
         self.offset.rows_mut().for_each(|noise| math::fill_normal(rng, noise));
         self.shape_noise(output);
+    }
+
+    /// Takes the action without noise for each column of the actor's `output`.
+    pub(super) fn take_means(&mut self, output: &Matrix) {
+        self.actions.resize(output.features() / 2, output.batch());
+        for (actions, means) in self.actions.rows_mut().zip(output.rows()) {
+            actions.copy_from_slice(means);
+            math::tanh(actions);
+        }
     }
 
     /// Turns the standard normal noise in `offset` into actions and their log-probability.
@@ -96,14 +104,8 @@ impl Gaussian {
         -self.log_probability.iter().sum::<f32>() / self.log_probability.len() as f32
     }
 
-    /// The soft value `Q - bonus * log pi` of each sampled action, and its risk.
-    pub(super) fn expect(&self, outlook: Outlook<'_>, bonus: f32, estimates: &mut [Estimate]) {
-        for ((estimate, value), log_probability) in
-            estimates.iter_mut().zip(outlook.values(0)).zip(&self.log_probability)
-        {
-            estimate.value = value - bonus * log_probability;
-        }
-        estimates.iter_mut().zip(outlook.risks(0)).for_each(|(estimate, risk)| estimate.risk = *risk);
+    pub(super) fn log_probability(&self) -> &[f32] {
+        &self.log_probability
     }
 
     /// The gradient of the mean of `temperature * log pi - Q` in the actor's output, where

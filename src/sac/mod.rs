@@ -15,8 +15,8 @@ use self::critics::Critics;
 use self::gaussian::Gaussian;
 use self::temperature::Temperature;
 use crate::env::ActionSpace;
-use crate::learner::{Batch, Diagnostics, Estimate, Generator, Learner, Pace};
-use crate::nn::{Matrix, Network, NetworkError};
+use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace};
+use crate::nn::{Matrix, Network, NetworkError, Weights};
 
 /// An actor, two critics with their targets, and a temperature.
 #[derive(Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Sac {
     #[serde(skip)]
     categorical: Categorical,
     #[serde(skip)]
-    estimates: Vec<Estimate>,
+    values: Vec<f32>,
 }
 
 /// A network that [`Sac::new`] asks for.
@@ -47,13 +47,11 @@ pub struct Request {
 
 impl Sac {
     /// A learner whose networks come from `build`, so they may be of any kind.
-    ///
-    /// With `estimates_risk`, the critics learn [`Estimate::risk`] beside the value.
     pub fn new(
         observation_width: usize,
         actions: &ActionSpace,
         config: SacConfig,
-        estimates_risk: bool,
+
         mut build: impl FnMut(Request) -> Result<Box<dyn Network>, NetworkError>,
     ) -> Result<Self, NetworkError> {
         // A critic takes a continuous action as input, and has an output for each discrete one.
@@ -62,27 +60,29 @@ impl Sac {
             ActionSpace::Discrete(count) => (*count, 0, *count),
         };
         let actor = build(Request { is_actor: true, inputs: observation_width, outputs: actor_outputs })?;
-        let outputs = if estimates_risk { 2 * choices } else { choices };
-        let critic = Request { is_actor: false, inputs: observation_width + action_inputs, outputs };
+
+        let critic = Request { is_actor: false, inputs: observation_width + action_inputs, outputs: choices };
         Ok(Self {
             discrete: matches!(actions, ActionSpace::Discrete(_)),
             actor,
-            critics: Critics::new([build(critic)?, build(critic)?], choices, &config),
+            critics: Critics::new([build(critic)?, build(critic)?], &config),
             temperature: Temperature::new(config.temperature),
             config,
             gaussian: Gaussian::default(),
             categorical: Categorical::default(),
-            estimates: Vec::new(),
+            values: Vec::new(),
         })
     }
 
-    /// The actor. Its outputs are the logits of discrete actions, or the means of continuous
+    /// The running average of the actor's weights, which acts more steadily than the actor does.
+    ///
+    /// Its outputs are the logits of discrete actions, or the means of continuous
     /// ones before `tanh`, followed by their spreads.
-    pub fn actor(&self) -> &dyn Network {
-        &*self.actor
+    pub fn averaged_actor(&self) -> Weights {
+        self.actor.state().target
     }
 
-    /// The two critics. Their outputs are the values, followed by the risks' logits.
+    /// The two critics. With bounded values, their outputs are logits.
     pub fn critics(&self) -> [&dyn Network; 2] {
         self.critics.networks()
     }
@@ -98,21 +98,24 @@ impl Learner for Sac {
         }
     }
 
-    fn estimate(&mut self, observations: &Matrix, rng: &mut Generator) -> &[Estimate] {
+    fn values(&mut self, observations: &Matrix, rng: &mut Generator) -> &[f32] {
         let output = self.actor.forward(observations);
-        let bonus = if self.config.entropy_in_backup { self.temperature.value() } else { 0.0 };
-        self.estimates.clear();
-        self.estimates.resize(observations.batch(), Estimate::default());
+        let bonus = if self.config.soft_values { self.temperature.value() } else { 0.0 };
+        self.values.clear();
         if self.discrete {
+            self.values.resize(observations.batch(), 0.0);
             self.categorical.set(output);
-            self.categorical.expect(self.critics.target(observations), bonus, &mut self.estimates);
-        } else {
+            self.categorical.expect(self.critics.target(observations), bonus, &mut self.values);
+        } else if self.config.soft_values {
             self.gaussian.sample(output, rng);
-            let input = self.gaussian.beside(observations);
-            let outlook = self.critics.target(input);
-            self.gaussian.expect(outlook, bonus, &mut self.estimates);
+            let values = self.critics.target(self.gaussian.beside(observations)).row(0);
+            let logs = self.gaussian.log_probability();
+            self.values.extend(values.iter().zip(logs).map(|(value, log)| value - bonus * log));
+        } else {
+            self.gaussian.take_means(output);
+            self.values.extend_from_slice(self.critics.target(self.gaussian.beside(observations)).row(0));
         }
-        &self.estimates
+        &self.values
     }
 
     fn update(&mut self, batch: &Batch, pace: Pace, rng: &mut Generator) -> Diagnostics {
@@ -122,18 +125,18 @@ impl Learner for Sac {
         let output = self.actor.forward(observations);
 
         let (critic_error, gradient, entropy, wanted_entropy) = if self.discrete {
-            let error = self.critics.fit(observations, Some(actions.row(0)), targets, pace.learning_rate);
+            let error = self.critics.fit(observations, Some(actions.row(0)), targets, pace);
             self.categorical.set(output);
             let entropy = self.categorical.mean_entropy();
-            let gradient = self.categorical.gradient(self.critics.objective(pace.caution), temperature);
+            let gradient = self.categorical.gradient(self.critics.objective(), temperature);
             (error, gradient, entropy, wanted_entropy.exp().min(1.0) * (output.features() as f32).ln())
         } else {
             let input = self.gaussian.join(observations, actions);
-            let error = self.critics.fit(input, None, targets, pace.learning_rate);
+            let error = self.critics.fit(input, None, targets, pace);
             self.gaussian.sample(output, rng);
             let entropy = self.gaussian.mean_entropy();
             let input = self.gaussian.beside(observations);
-            let slope = self.critics.slope(input, observations.features()..input.features(), pace.caution);
+            let slope = self.critics.slope(input, observations.features()..input.features());
             (
                 error,
                 self.gaussian.gradient(slope, temperature),
@@ -143,7 +146,7 @@ impl Learner for Sac {
         };
 
         self.actor.backward(observations, gradient);
-        self.actor.step(pace.learning_rate, 0.0);
+        self.actor.step(pace.learning_rate, self.config.actor_rate);
         if self.config.learn_temperature {
             self.temperature.step(entropy - wanted_entropy, pace.learning_rate);
         }

@@ -140,7 +140,7 @@ fn parts_that_do_not_fit_are_refused_despite_a_valid_checksum() {
         (with_header_value(&table, "/rule/table/rows", json!(u64::MAX)), "`table.observation`"),
         (with_number(&table, "table.action", 4.0), "action in the table is out of range"),
         (with_number(&table, "table.action", -1.0), "-1 is not an index"),
-        (with_number(&table, "table.merit", f32::NAN), "not finite"),
+        (with_number(&table, "table.value", f32::NAN), "not finite"),
         (with_number(&table, "table.observation", 9.0), "out of order"),
     ] {
         let message = Policy::from_bytes(&bytes).expect_err(reason).to_string();

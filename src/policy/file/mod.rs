@@ -10,7 +10,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use self::tensors::{Reader, Writer};
-use super::rule::{Critic, TableRow};
+use super::rule::TableRow;
 use super::{Encoder, Policy, Rule};
 use crate::env::Spec;
 use crate::ldba::Ldba;
@@ -39,6 +39,8 @@ struct Header {
     spec: Spec,
     automaton: Ldba,
     state_limit: f32,
+    frequencies: Vec<f32>,
+    action_gain: f32,
     codes: Vec<usize>,
     code_count: usize,
     rule: RuleHeader,
@@ -47,15 +49,8 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum RuleHeader {
-    Networks { actor: Architecture, critic: Option<CriticHeader> },
+    Networks { actor: Architecture, critic: Option<Architecture> },
     Table { rows: usize },
-}
-
-#[derive(Serialize, Deserialize)]
-struct CriticHeader {
-    architecture: Architecture,
-    bounded: bool,
-    caution: f32,
 }
 
 impl Policy {
@@ -84,7 +79,7 @@ impl Policy {
     /// If learning diverged, so that the file could not be loaded again.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Fault> {
         self.check_consistency()?;
-        let Encoder { centre, gain, limit, codes, code_count } = &self.encoder;
+        let Encoder { centre, gain, limit, frequencies, action_gain, codes, code_count } = &self.encoder;
         let mut tensors = Writer::default();
         tensors.add("state.centre", &[centre.len()], centre);
         tensors.add("state.gain", &[gain.len()], gain);
@@ -93,6 +88,8 @@ impl Policy {
             spec: self.spec.clone(),
             automaton: self.ldba.clone(),
             state_limit: *limit,
+            frequencies: frequencies.clone(),
+            action_gain: *action_gain,
             codes: codes.clone(),
             code_count: *code_count,
             rule: write_rule(&self.rule, self.encoder.width(), &mut tensors),
@@ -116,6 +113,8 @@ impl Policy {
             centre: tensors.get("state.centre", &[state_width])?,
             gain: tensors.get("state.gain", &[state_width])?,
             limit: header.state_limit,
+            frequencies: header.frequencies,
+            action_gain: header.action_gain,
             codes: header.codes,
             code_count: header.code_count,
         };
@@ -130,18 +129,14 @@ fn write_rule(rule: &Rule, observation_width: usize, tensors: &mut Writer) -> Ru
     match rule {
         Rule::Networks { actor, critic } => RuleHeader::Networks {
             actor: tensors.add_network("actor", actor),
-            critic: critic.as_ref().map(|&Critic { ref weights, bounded, caution }| CriticHeader {
-                architecture: tensors.add_network("critic", weights),
-                bounded,
-                caution,
-            }),
+            critic: critic.as_ref().map(|critic| tensors.add_network("critic", critic)),
         },
         Rule::Table(table) => {
             let rows = table.len();
             let observations = table.iter().flat_map(|row| &row.observation);
             tensors.add("table.observation", &[rows, observation_width], observations);
             tensors.add("table.action", &[rows], table.iter().map(|row| row.action as f32));
-            tensors.add("table.merit", &[rows], table.iter().map(|row| row.merit));
+            tensors.add("table.value", &[rows], table.iter().map(|row| row.value));
             RuleHeader::Table { rows }
         }
     }
@@ -150,23 +145,20 @@ fn write_rule(rule: &Rule, observation_width: usize, tensors: &mut Writer) -> Ru
 fn read_rule(header: RuleHeader, observation_width: usize, tensors: &Reader<'_>) -> Result<Rule, Fault> {
     match header {
         RuleHeader::Networks { actor, critic } => {
-            let read_critic = |CriticHeader { architecture, bounded, caution }| {
-                tensors.network("critic", architecture).map(|weights| Critic { weights, bounded, caution })
-            };
-            let critic = critic.map(read_critic).transpose()?;
+            let critic = critic.map(|critic| tensors.network("critic", critic)).transpose()?;
             Ok(Rule::Networks { actor: tensors.network("actor", actor)?, critic })
         }
         RuleHeader::Table { rows } => {
             let observations = tensors.get("table.observation", &[rows, observation_width])?;
-            let (actions, merits) =
-                (tensors.get("table.action", &[rows])?, tensors.get("table.merit", &[rows])?);
+            let (actions, values) =
+                (tensors.get("table.action", &[rows])?, tensors.get("table.value", &[rows])?);
             if let Some(action) = actions.iter().find(|&&action| action as usize as f32 != action) {
                 return Err(Fault::invalid(format!("the table's action {action} is not an index")));
             }
             let row = |place: usize| TableRow {
                 observation: observations[place * observation_width..][..observation_width].to_vec(),
                 action: actions[place] as usize,
-                merit: merits[place],
+                value: values[place],
             };
             Ok(Rule::Table((0..rows).map(row).collect()))
         }

@@ -4,42 +4,26 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, Experience, Row};
+use super::RewardConfig;
 use crate::discriminator::Discriminator;
 use crate::ldba::{Ldba, Stage};
-use crate::learner::{Generator, Pace};
+use crate::learner::Generator;
+use crate::method::{Builder, Experience, Row};
 use crate::nn::{Matrix, NetworkError};
 use crate::product::{Arrival, Transition};
 use crate::replay::StageBuffers;
 
-/// The settings of the stage reward and its discriminators.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct RewardConfig {
-    /// The discriminator's weight within a stage, from 0 to 0.5. Default: 1/3.
-    pub beta: f32,
-    /// The share of the run over which the reward fades to nothing, from 0 to 1000. The printed
-    /// method's never fades. Default: 1/3.
-    pub fade: f32,
-    /// A discriminator's hidden layers. Default: one of 32.
-    pub hidden: Vec<usize>,
-    /// Updates of the learner per step of the discriminators, at least 1. Default: 4.
-    pub every: u64,
-}
-
-impl Default for RewardConfig {
-    fn default() -> Self {
-        Self { beta: 1.0 / 3.0, fade: 1.0 / 3.0, hidden: vec![32], every: 4 }
-    }
-}
+/// A discriminator's step draws on this many stages, so its cost does not grow with the automaton.
+const STAGES_PER_STEP: usize = 4;
 
 /// The two forms of the stage reward `R(s, b)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StageReward {
-    /// `(SIDX + beta tanh f) / N`.
+    /// `(SIDX + beta tanh f) / N`, with a discriminator per stage.
     Printed,
-    /// `(SIDX + beta + beta tanh(f / 4)) / (N + beta)`, so that no state is worse than the sink.
+    /// `(SIDX + beta + beta tanh(f / 4)) / (N + beta)`, with one discriminator for all stages.
+    /// No state is worse than the sink.
     Softened,
 }
 
@@ -54,19 +38,27 @@ impl StageReward {
     }
 }
 
-/// The stage reward with what it learns from: segments, filed by how far they got.
+/// What goes, whole, to the buffer of the furthest automaton state that it reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Filing {
+    Segments,
+    Episodes,
+}
+
+/// The stage reward, with its discriminators and the buffers that they learn from.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Reward {
+pub(crate) struct Stages {
     form: StageReward,
-    config: RewardConfig,
-    /// One per input code for the printed form; one for all of them otherwise.
+    filing: Filing,
+    beta: f32,
     discriminators: Vec<Discriminator>,
-    /// The state whose stage each input code is paid by, unless all its states are accepting.
+    /// For each input code, the state whose stage it is paid by, unless all its states are accepting.
     waiting: Vec<Option<usize>>,
     /// One per automaton state, then one for violations and one for a satisfied formula.
     buffers: StageBuffers,
-    /// The ids of the open segment's states, and the furthest automaton state that it reached.
-    segment: (Range<u64>, usize),
+    /// The ids of the states not yet filed, and the furthest automaton state that they reached.
+    open: (Range<u64>, usize),
     #[serde(skip)]
     examples: Examples,
 }
@@ -80,10 +72,11 @@ struct Examples {
     inputs: Matrix,
 }
 
-impl Reward {
+impl Stages {
     pub(crate) fn new(
         form: StageReward,
-        config: RewardConfig,
+        filing: Filing,
+        config: &RewardConfig,
         experience: &Experience,
         build: &mut Builder<'_>,
     ) -> Result<Self, NetworkError> {
@@ -99,104 +92,88 @@ impl Reward {
             (0..count).map(|_| build(encoder.width(), &config.hidden, 1).map(Discriminator::new));
         Ok(Self {
             form,
+            filing,
+            beta: config.beta,
             discriminators: discriminators.collect::<Result<_, _>>()?,
-            config,
             waiting,
             buffers: StageBuffers::new(ldba.state_count() + 2),
-            segment: (0..0, 0),
+            open: (0..0, 0),
             examples: Examples::default(),
         })
     }
 
-    /// The lowest reward there can be, or 0 if that is lower.
-    pub(crate) fn least(&self) -> f32 {
-        if self.form == StageReward::Printed { -self.config.beta } else { 0.0 }
+    pub(super) fn least(&self) -> f32 {
+        if self.form == StageReward::Printed { -self.beta } else { 0.0 }
     }
 
-    /// Adds the move from the state `id` to its segment, and files the segment when it ends.
-    pub(crate) fn record(&mut self, id: u64, Transition { edge, is_last, .. }: Transition, ldba: &Ldba) {
-        let (ids, furthest) = &mut self.segment;
+    pub(super) fn record(&mut self, id: u64, Transition { edge, is_last, .. }: Transition, ldba: &Ldba) {
+        let (ids, furthest) = &mut self.open;
         if ids.is_empty() || ids.end != id {
             (ids.start, *furthest) = (id, edge.to);
         }
         ids.end = id + 1;
-        *furthest = std::cmp::max_by_key(edge.to, *furthest, |&state| ldba.stage(state).index);
+        *furthest = std::cmp::max_by_key(edge.to, *furthest, |&state| {
+            (ldba.is_accepting(state), ldba.stage(state).index)
+        });
         let buffer = match edge.arrival {
-            Arrival::Ordinary if !is_last => return,
-            Arrival::Ordinary => *furthest,
-            Arrival::Visit | Arrival::Stay => edge.to,
             Arrival::Violated => ldba.state_count(),
             Arrival::Satisfied => ldba.state_count() + 1,
+            Arrival::Visit | Arrival::Stay if self.filing == Filing::Segments => edge.to,
+            _ if is_last => *furthest,
+            _ => return,
         };
         self.buffers.file(buffer, std::mem::take(ids));
     }
 
-    /// Trains the discriminators, if the update with this number is due to.
-    pub(crate) fn learn(
+    pub(super) fn forget_before(&mut self, oldest: u64) {
+        self.buffers.forget_before(oldest);
+    }
+
+    pub(super) fn learn(
         &mut self,
-        update: u64,
         experience: &Experience,
         batch: usize,
-        pace: Pace,
+        learning_rate: f32,
         rng: &mut Generator,
     ) {
-        if !update.is_multiple_of(self.config.every) {
-            return;
-        }
-        self.buffers.forget_before(experience.own.ids().start);
-        if self.weight(pace.progress) == 0.0 {
-            return;
-        }
+        self.forget_before(experience.own.ids().start);
         let codes_each = self.waiting.len() / self.discriminators.len();
         for (discriminator, waiting) in self.discriminators.iter_mut().zip(self.waiting.chunks(codes_each)) {
             let examples = &mut self.examples;
             examples.positives.clear();
-            examples.negatives.clear();
-            // A few stages a step keep the cost flat, however large the automaton.
-            for _ in 0..4 {
+            for _ in 0..STAGES_PER_STEP {
                 if let Some(&Some(state)) = waiting.choose(rng) {
-                    examples.draw(state, batch.div_ceil(8), &self.buffers, experience, rng);
+                    examples.draw(state, batch.div_ceil(2 * STAGES_PER_STEP), &self.buffers, experience, rng);
                 }
             }
             if !examples.positives.is_empty() {
                 examples.positives.append(&mut examples.negatives);
                 experience.observe(&examples.positives, &mut examples.inputs);
-                discriminator.fit(&examples.inputs, pace.learning_rate);
+                discriminator.fit(&examples.inputs, learning_rate);
             }
         }
     }
 
-    /// The reward of each of `rows`, whose observations are given, as the discriminators now judge it.
-    pub(crate) fn evaluate(
+    pub(super) fn evaluate(
         &mut self,
         rows: &[Row],
         observations: &Matrix,
         experience: &Experience,
-        progress: f32,
-        rewards: &mut Vec<f32>,
+        rewards: &mut [f32],
     ) {
-        rewards.clear();
-        rewards.resize(rows.len(), 0.0);
-        let weight = self.weight(progress);
-        if weight == 0.0 {
-            return;
-        }
         let codes_each = self.waiting.len() / self.discriminators.len();
         for (place, discriminator) in self.discriminators.iter_mut().enumerate() {
             for ((reward, row), &f) in rewards.iter_mut().zip(rows).zip(discriminator.logits(observations)) {
                 let code = experience.encoder.code(row.automaton_state);
-                if let Some(state) = self.waiting[code].filter(|_| code / codes_each == place) {
-                    *reward = weight * self.form.value(experience.ldba.stage(state), self.config.beta, f);
+                match self.waiting[code] {
+                    Some(state) if code / codes_each == place => {
+                        *reward = self.form.value(experience.ldba.stage(state), self.beta, f)
+                    }
+                    // An accepting state has no discriminator, and its SIDX equals its N.
+                    None if self.form == StageReward::Printed => *reward = 1.0,
+                    _ => {}
                 }
             }
-        }
-    }
-
-    fn weight(&self, progress: f32) -> f32 {
-        match self.form {
-            StageReward::Printed => 1.0,
-            StageReward::Softened if progress >= self.config.fade => 0.0,
-            StageReward::Softened => 1.0 - progress / self.config.fade,
         }
     }
 }
@@ -215,8 +192,7 @@ impl Examples {
         self.ahead.clear();
         self.ahead.extend((0..states).filter(|&other| ldba.leads_to(state, other)).chain([states + 1]));
         self.behind.clear();
-        let is_behind = |&other: &usize| ldba.leads_to(other, state) && !ldba.leads_to(state, other);
-        self.behind.extend((0..states).filter(is_behind).chain([state, states]));
+        self.behind.extend((0..states).filter(|&other| ldba.leads_to(other, state)).chain([state, states]));
 
         // Demonstrations count as accepted, even unsafe or incomplete ones.
         let demonstrated = experience.demonstrations.ids().end;
@@ -230,5 +206,65 @@ impl Examples {
                 self.negatives.push(row(false, negative));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::product::Edge;
+
+    #[test]
+    fn the_reward_of_stage_one_of_three() {
+        let stage = Stage { index: 1, total: 3 };
+        // tanh(ln 3) is 0.8.
+        assert!((StageReward::Printed.value(stage, 1.0 / 3.0, 3.0_f32.ln()) - 19.0 / 45.0).abs() < 1e-6);
+        assert!((StageReward::Softened.value(stage, 1.0 / 3.0, 4.0 * 3.0_f32.ln()) - 0.48).abs() < 1e-6);
+    }
+
+    #[test]
+    fn the_worst_state_of_a_stage_is_paid_more_than_the_best_of_the_one_before() {
+        for form in [StageReward::Printed, StageReward::Softened] {
+            let value = |index, f| form.value(Stage { index, total: 5 }, 0.49, f);
+            assert!((0..4).all(|index| value(index + 1, -1e9) > value(index, 1e9)));
+        }
+    }
+
+    /// The states in each buffer after an episode with these labels, for the three-zone cycle.
+    fn filed(filing: Filing, word: &str) -> Vec<u64> {
+        let ldba = crate::ltl::translate("GF(y & XF(g & XF r)) & G!b", &["y", "g", "r", "b"]).unwrap();
+        let mut stages = Stages {
+            form: StageReward::Printed,
+            filing,
+            beta: 0.0,
+            discriminators: Vec::new(),
+            waiting: Vec::new(),
+            buffers: StageBuffers::new(7),
+            open: (0..0, 0),
+            examples: Examples::default(),
+        };
+        let mut state = 0;
+        for (id, letter) in word.char_indices() {
+            let edge = Edge::new(&ldba, state, "ygrb".chars().map(|name| name == letter).collect(), false);
+            stages.record(
+                id as u64,
+                Transition { edge, terminated: false, is_last: id + 1 == word.len() },
+                &ldba,
+            );
+            state = edge.to;
+        }
+        (0..7).map(|buffer| stages.buffers.count(&[buffer])).collect()
+    }
+
+    #[test]
+    fn a_lap_and_the_start_of_the_next_feed_two_buffers_only_when_segmented() {
+        // The automaton passes 0 1 2 3 0 1.
+        assert_eq!(filed(Filing::Segments, "ygr-y"), [0, 2, 0, 3, 0, 0, 0]);
+        assert_eq!(filed(Filing::Episodes, "ygr-y"), [0, 0, 0, 5, 0, 0, 0]);
+    }
+
+    #[test]
+    fn a_segment_that_ends_in_the_sink_is_filed_as_a_violation() {
+        assert_eq!(filed(Filing::Segments, "ygrygb"), [0, 0, 0, 3, 0, 3, 0]);
     }
 }
