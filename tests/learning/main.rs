@@ -14,7 +14,7 @@ use tiloil::{Config, ProductMdp, TiLoIL};
 fn agent(task: &str, mut config: Config) -> TiLoIL {
     let task = tiloil::tasks::find(task).unwrap();
     config.steps.get_or_insert(task.steps as u64);
-    let product = ProductMdp::new(task.simulator(), task.formula).unwrap();
+    let product = ProductMdp::new(task.simulator().unwrap(), task.formula).unwrap();
     TiLoIL::new(product, &task.demonstrations(5, config.seed).unwrap(), config).unwrap()
 }
 

@@ -49,7 +49,7 @@ fn the_nearer_of_two_ways_is_chosen() {
 #[test]
 fn the_table_finds_the_optimum_of_each_grid() {
     for task in tiloil::tasks::all().iter().filter(|task| task.name.starts_with("grid")) {
-        assert_scores(task.name, "steps=10000", task.best_known);
+        assert_scores(task.name, "steps=10000", task.best_known.unwrap());
     }
 }
 
