@@ -6,8 +6,12 @@ mod error;
 mod keeper;
 mod limits;
 mod report;
+<<<<<<< ours
 mod success;
 mod toml;
+=======
+pub(crate) mod toml;
+>>>>>>> theirs
 mod trainee;
 
 pub use self::toml::{SettingsError, SettingsProblem};

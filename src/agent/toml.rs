@@ -108,13 +108,8 @@ impl Config {
     fn with_text(self, text: &str, place: impl Fn(usize) -> String) -> Result<Self, SettingsError> {
         let text = plain(text);
         let edit = || {
-            let table = DeTable::parse(&text).map_err(|error| {
-                let offset = error.span().map_or(0, |span| span.start);
-                let line = text.lines().nth(line_breaks(&text, offset)).unwrap_or_default().trim();
-                (offset, SettingsProblem::Syntax(format!("`{line:.60}` is not TOML: {}", error.message())))
-            })?;
             let mut editor = Editor::new(self);
-            editor.assign_all("", table.get_ref())?;
+            editor.assign_all("", &parse(&text)?)?;
             Ok(editor.config)
         };
         edit().map_err(|(offset, problem): Located| SettingsError {
@@ -124,7 +119,7 @@ impl Config {
     }
 }
 
-fn read(path: &Path) -> Result<String, SettingsProblem> {
+pub(crate) fn read(path: &Path) -> Result<String, SettingsProblem> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         return Err(SettingsProblem::TooLarge);
@@ -132,12 +127,20 @@ fn read(path: &Path) -> Result<String, SettingsProblem> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-fn line_breaks(text: &str, before: usize) -> usize {
+pub(crate) fn parse(text: &str) -> Result<DeTable<'_>, Located> {
+    DeTable::parse(text).map(|table| table.into_inner()).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = text.lines().nth(line_breaks(text, offset)).unwrap_or_default().trim();
+        (offset, SettingsProblem::Syntax(format!("`{line:.60}` is not TOML: {}", error.message())))
+    })
+}
+
+pub(crate) fn line_breaks(text: &str, before: usize) -> usize {
     text.bytes().take(before).filter(|&byte| byte == b'\n').count()
 }
 
 /// Settings hold no free text, so letter case and the kind of space or quote never carry meaning.
-fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     let simplify = |character: char| match character {
         '\r' | '\n' => '\n',
         '“' | '”' | '‘' | '’' => '"',
@@ -149,7 +152,7 @@ fn plain(text: &str) -> String {
 }
 
 /// A problem, after the offset in the text at which it lies.
-type Located = (usize, SettingsProblem);
+pub(crate) type Located = (usize, SettingsProblem);
 
 struct Editor {
     config: Config,
@@ -214,7 +217,7 @@ fn replaced(mut tree: Value, key: &str, value: Value) -> Result<Config, String> 
 }
 
 /// A number is the same in every spelling, quoted or not.
-fn json(value: &DeValue<'_>) -> Result<Value, String> {
+pub(crate) fn json(value: &DeValue<'_>) -> Result<Value, String> {
     match value {
         DeValue::Boolean(truth) => Ok((*truth).into()),
         DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())

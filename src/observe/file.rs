@@ -4,10 +4,10 @@ use std::path::Path;
 use crate::storage::{self, Fault, FileError};
 
 /// Replaces a file whole or not at all.
-pub(super) fn replace(path: &Path, text: &str) -> Result<(), FileError> {
+pub(crate) fn replace(path: &Path, text: &str) -> Result<(), FileError> {
     storage::at_path(path, |path| storage::replace(path, |file| file.write_all(text.as_bytes())))
 }
 
-pub(super) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> FileError {
+pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> FileError {
     |cause| FileError { path: path.to_owned(), fault: Fault::Write(cause) }
 }

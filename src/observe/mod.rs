@@ -21,10 +21,10 @@
 mod checkpoints;
 mod csv;
 mod figures;
-mod file;
+pub(crate) mod file;
 mod folder;
 mod journal;
-mod page;
+pub(crate) mod page;
 mod progress;
 mod summary;
 mod tensorboard;

@@ -33,13 +33,8 @@ impl Page {
     }
 
     fn write(&self, f: &mut Formatter<'_>, outcome: &Outcome, agent: &TiLoIL) -> fmt::Result {
-        let (title, style) = (Text(&self.title), include_str!("page.css"));
-        writeln!(
-            f,
-            "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'/>\n\
-             <meta name='viewport' content='width=device-width, initial-scale=1'/>\n\
-             <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n<dl>"
-        )?;
+        write_head(f, &self.title, "")?;
+        writeln!(f, "<dl>")?;
         for (name, text) in &self.notes {
             writeln!(f, "<dt>{}</dt><dd>{}</dd>", Text(name), Text(text))?;
         }
@@ -62,6 +57,17 @@ impl Observer for Page {
         }
         Ok(ControlFlow::Continue(()))
     }
+}
+
+/// Begins a page, as far as its heading.
+pub(crate) fn write_head(f: &mut Formatter<'_>, title: &str, more_style: &str) -> fmt::Result {
+    let (title, style) = (Text(title), include_str!("page.css"));
+    writeln!(
+        f,
+        "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'/>\n\
+         <meta name='viewport' content='width=device-width, initial-scale=1'/>\n\
+         <title>{title}</title>\n<style>\n{style}{more_style}</style>\n</head>\n<body>\n<h1>{title}</h1>"
+    )
 }
 
 fn write_verdict(f: &mut Formatter<'_>, verdict: &Verdict) -> fmt::Result {
@@ -100,7 +106,7 @@ fn write_automaton(f: &mut Formatter<'_>, ldba: &Ldba) -> fmt::Result {
 }
 
 /// Text to put between tags.
-struct Text<'a>(&'a str);
+pub(crate) struct Text<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
