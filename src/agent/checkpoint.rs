@@ -81,7 +81,9 @@ impl TiLoIL {
                 return Err(Fault::MidEpisode);
             }
             // A diverged run must not take the place of the last good one.
-            self.current_policy().check_consistency()?;
+            if self.has_diverged() {
+                return Err(Fault::invalid("learning has diverged, and its numbers are not finite"));
+            }
             let run = Run {
                 trainee: &self.trainee,
                 history: &self.history,

@@ -118,8 +118,9 @@ pub struct NetworkConfig {
 pub struct EvaluationConfig {
     /// How often the policy is tried during a run, up to 10,000. At 0 the last policy is kept. Default: 50.
     pub times: u64,
-    /// The episodes that the kept policy must have been tried on, where episodes vary. Default: 300.
-    pub confirmation_episodes: usize,
+    /// The episodes that the kept policy must have been tried on, where episodes vary. Default: as
+    /// many as take four times the training steps, from 100 to 1,000.
+    pub confirmation_episodes: Option<usize>,
     /// The fresh episodes of the final verdict, at least 1. Default: 100.
     pub episodes: usize,
 }
@@ -161,7 +162,7 @@ impl Default for Config {
             },
             sac: SacConfig::default(),
             table: TableConfig::default(),
-            evaluation: EvaluationConfig { times: 50, confirmation_episodes: 300, episodes: 100 },
+            evaluation: EvaluationConfig { times: 50, confirmation_episodes: None, episodes: 100 },
             stop: StopConfig::default(),
         }
     }
@@ -230,6 +231,10 @@ impl Config {
             caution: *self.safety.caution.get_or_insert(if episodes_vary { 100.0 } else { 0.0 }),
             waves: *self.networks.waves.get_or_insert(if spec.state_width <= 3 { 2 } else { 0 }),
             learning_rate: *self.networks.learning_rate.get_or_insert(if is_large { 1e-3 } else { 3e-3 }),
+            confirmation_episodes: *self
+                .evaluation
+                .confirmation_episodes
+                .get_or_insert((4 * steps / spec.episode_steps as u64).clamp(100, 1000) as usize),
             critic: self.networks.critic.get_or_insert(actor.clone()).clone(),
             actor,
         }
@@ -249,4 +254,5 @@ pub(super) struct Derived {
     pub(super) learning_rate: f32,
     pub(super) actor: Vec<usize>,
     pub(super) critic: Vec<usize>,
+    pub(super) confirmation_episodes: usize,
 }

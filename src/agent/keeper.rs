@@ -115,7 +115,7 @@ impl Candidate {
         trainee: &Trainee,
         product: &mut ProductMdp,
     ) -> Result<bool, EvaluationError> {
-        let wanted = if episodes_vary { trainee.config.evaluation.confirmation_episodes } else { 0 };
+        let wanted = if episodes_vary { trainee.derived.confirmation_episodes } else { 0 };
         let episodes = wanted.saturating_sub(self.rollouts.len()).min(ROUND_EPISODES);
         let is_due = episodes > 0 || self.long_runs.is_empty();
         if is_due {

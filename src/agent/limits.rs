@@ -54,7 +54,7 @@ impl Config {
         check("table.step_size", ends(table.step_size), 1e-6..=1.0)?;
         check("table.exploration", ends(table.exploration), 0.0..=1.0)?;
         check("evaluation.times", [count(evaluation.times)], 0.0..=1e4)?;
-        check("evaluation.confirmation_episodes", [size(evaluation.confirmation_episodes)], 0.0..=1e6)?;
+        check("evaluation.confirmation_episodes", evaluation.confirmation_episodes.map(size), 0.0..=1e6)?;
         check("evaluation.episodes", [size(evaluation.episodes)], 1.0..=1e6)?;
         check("stop.seconds", stop.seconds, 0.0..=1e9)?;
         check("stop.visits", stop.visits, 0.0..=1e9)?;

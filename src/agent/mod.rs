@@ -6,12 +6,8 @@ mod error;
 mod keeper;
 mod limits;
 mod report;
-<<<<<<< ours
 mod success;
-mod toml;
-=======
 pub(crate) mod toml;
->>>>>>> theirs
 mod trainee;
 
 pub use self::toml::{SettingsError, SettingsProblem};
@@ -101,20 +97,21 @@ impl TiLoIL {
 
     /// Takes one step in the environment, and learns from one batch.
     ///
-    /// After an error, the next call starts a new episode; nothing learned is lost.
+    /// After an error of the environment, the next call starts a new episode; nothing learned is lost.
     pub fn step(&mut self) -> Result<Status, TrainError> {
         if !self.status.is_running() {
             return Ok(self.status);
+        }
+        if self.has_diverged() {
+            return Err(TrainError::Diverged(self.steps()));
         }
         if !std::mem::take(&mut self.in_episode) {
             self.start_episode()?;
         }
         let transition = self.trainee.act(&mut self.product)?;
-        if let Some(diagnostics) = self.trainee.learn() {
-            if !(diagnostics.critic_error + diagnostics.entropy).is_finite() {
-                return Err(TrainError::Diverged(self.steps()));
-            }
-            self.history.diagnostics = diagnostics;
+        self.history.diagnostics = self.trainee.learn().unwrap_or_default();
+        if self.has_diverged() {
+            return Err(TrainError::Diverged(self.steps()));
         }
         let stage = self.product.ldba().stage(transition.edge.to).index;
         self.history.furthest_stage = self.history.furthest_stage.max(stage);
@@ -191,6 +188,11 @@ impl TiLoIL {
     /// The evaluations so far.
     pub fn curve(&self) -> &[CurvePoint] {
         &self.history.curve
+    }
+
+    fn has_diverged(&self) -> bool {
+        let Diagnostics { critic_error, entropy, .. } = self.history.diagnostics;
+        !(critic_error + entropy).is_finite()
     }
 
     fn start_episode(&mut self) -> Result<(), TrainError> {
