@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::task::Origin;
 use super::world::Random;
-use super::{RecordingError, Task};
+use super::{RecordingError, StartError, Task};
 use crate::demos::Demonstrations;
 use crate::env::Simulator;
 use crate::gym::{Gym, GymError, Python};
@@ -116,7 +116,7 @@ impl Task {
         count: usize,
         seed: u64,
     ) -> Result<Demonstrations, RecordingError> {
-        let mut gym = self.start_robot().map_err(super::StartError::from)?;
+        let mut gym = self.start_robot().map_err(StartError::from)?;
         let simulator = Simulator::from(gym.share());
         let automaton = self.automaton(&simulator)?;
         let steps = robot.two_laps.unwrap_or(simulator.spec().episode_steps);

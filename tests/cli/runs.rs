@@ -24,6 +24,7 @@ fn a_run_is_trained_moved_evaluated_drawn_and_exported() {
     let longer = desk.json("eval moved --episodes 3 --horizon 200 --render path.svg");
     assert!(longer["episodes"] == 3 && longer["visits"].as_f64() > Some(150.0), "{longer}");
     assert!(roxmltree::Document::parse(&desk.read("path.svg")).is_ok());
+    assert!(desk.run("eval moved --render path.gif").ended_with(1).err.contains(".svg"));
 
     desk.succeed("export moved --onnx a.onnx");
     desk.succeed("export moved/policy.safetensors --onnx b.onnx");

@@ -95,7 +95,7 @@ pub struct Settings {
     /// The seed of every random choice
     #[arg(long, value_name = "N", value_parser = seed)]
     pub seed: Option<u64>,
-    /// The training steps [default: the task's own]
+    /// The training steps [default: the task's own, if it has a budget]
     #[arg(long, value_name = "N", value_parser = steps)]
     pub steps: Option<u64>,
     /// The most threads to use; the result does not depend on it

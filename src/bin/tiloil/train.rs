@@ -18,7 +18,13 @@ pub fn train(arguments: Train) -> Result<Reply> {
     let demos = if no_demos {
         Demonstrations::default()
     } else if paths.is_empty() {
-        source.demonstrations(config.seed)?
+        let demos = source.demonstrations(config.seed)?;
+        if demos.episodes().is_empty() {
+            remark(
+                "There is no --demos and no make_demonstrator, so this run learns from the formula alone.",
+            );
+        }
+        demos
     } else {
         let (demos, account) = Demonstrations::read_with(&paths, &reading.into())?;
         remark(format_args!("{account}\n{}", demos.coverage(&product)?));

@@ -31,7 +31,7 @@ class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         name = module.__name__.partition(".")[2] or "__init__"
         source, file = opening["package"][name], f"{PACKAGE}/{name}.py"
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        exec(compile(source, file, "exec"), module.__dict__)
+        exec(compile(source, file, "exec"), module.__dict__)  # noqa: S102 (our own embedded source)
 
 
 sys.meta_path.insert(0, Importer())

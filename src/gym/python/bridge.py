@@ -52,7 +52,7 @@ def serve(requests: BinaryIO, answers: BinaryIO, timeout: float) -> None:
         lifeline.counter += 1
         try:
             kind, body = DONE, server.handlers[request](requests.read(length))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (it goes to the parent)
             kind, text = explain(error)
             body = text.encode(errors="backslashreplace")
         lifeline.counter += 1

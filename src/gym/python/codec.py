@@ -69,10 +69,10 @@ def action_codec(space: Space[Any]) -> tuple[Codec, dict[str, Any]]:
         return codec, {"discrete": int(space.n)}
     if not isinstance(space, spaces.Box) or not np.issubdtype(space.dtype, np.floating):
         raise UnfitError(f"the action space is {space}; it must be a Discrete, or a Box of real numbers")
-    if not space.is_bounded():
+    low, high = space.low.astype(np.float32), space.high.astype(np.float32)
+    if not np.isfinite([low, high]).all():
         raise UnfitError(f"the action space is {space}; its bounds must be finite")
     # Rounding to float32 must not move a bound outwards, or an action could fall outside the space.
-    low, high = space.low.astype(np.float32), space.high.astype(np.float32)
     low = np.where(low < space.low, np.nextafter(low, high), low)
     high = np.where(high > space.high, np.nextafter(high, low), high)
     bounds = [{"start": float(a), "end": float(b)} for a, b in zip(low.flat, high.flat, strict=True)]

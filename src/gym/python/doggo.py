@@ -26,7 +26,7 @@ def model_file() -> Path:
     return Path(package.origin).parent / "assets" / "xmls" / "doggo.xml"
 
 
-class Doggo(gymnasium.Env[Array, Array]):
+class Doggo(gymnasium.Env[Array, Any]):
     def __init__(self, markings: list[dict[str, Any]]) -> None:
         """Each marking holds the attributes of a site, which is only seen in pictures."""
         spec = mujoco.MjSpec.from_file(str(model_file()))
@@ -37,7 +37,7 @@ class Doggo(gymnasium.Env[Array, Array]):
             spec.worldbody.add_site(**marking)
         self.model = spec.compile()
         self.data = mujoco.MjData(self.model)
-        self.renderer = MujocoRenderer(self.model, self.data, CAMERA, width=480, height=360)
+        self.renderer: Any = MujocoRenderer(self.model, self.data, CAMERA, width=480, height=360)
         self.metadata = {"render_modes": ["rgb_array"], "render_fps": 10}
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (66,), np.float64)
         self.action_space = gymnasium.spaces.Box(-1, 1, (self.model.nu,), np.float32)

@@ -59,7 +59,9 @@ class Scene(MujocoFetchEnv):  # type: ignore[misc]
 def task(scene: type[Scene], width: int, steps: int) -> gymnasium.Env[Any, Any]:
     robot = scene(default_camera_config=CAMERA)
     space = gymnasium.spaces.Box(-np.inf, np.inf, (width,), np.float64)
-    env: Any = gymnasium.wrappers.TransformObservation(robot, lambda s: robot.observe(s["observation"]), space)
+    env: Any = gymnasium.wrappers.TransformObservation(
+        robot, lambda s: robot.observe(s["observation"]), space
+    )
     return gymnasium.wrappers.TimeLimit(env, steps)
 
 

@@ -1,6 +1,7 @@
 """Frames of an environment, saved as an animation or as a sheet."""
 
 import math
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,8 @@ class Film:
         try:
             frame = Image.fromarray(np.array(self.env.render()))
         except Exception as error:
-            error.add_note("Without a display, MuJoCo needs MUJOCO_GL=egl or MUJOCO_GL=osmesa.")
+            if "mujoco" in sys.modules:
+                error.add_note("Without a display, MuJoCo needs MUJOCO_GL=egl or MUJOCO_GL=osmesa.")
             raise
         frame.thumbnail((MAX_SIDE, MAX_SIDE))
         ImageDraw.Draw(frame).text((8, 6), f"step {self.steps}", font_size=18, stroke_width=2, stroke_fill=0)
@@ -52,8 +54,12 @@ class Film:
             if path.suffix.lower() == ".png":
                 self.sheet().save(path)
             else:
-                delay = max(SHORTEST_DELAY_MS, 1000 * self.stride / (self.env.metadata.get("render_fps") or 25))
-                self.frames[0].save(path, save_all=True, append_images=self.frames[1:], duration=delay, loop=0)
+                delay = max(
+                    SHORTEST_DELAY_MS, 1000 * self.stride / (self.env.metadata.get("render_fps") or 25)
+                )
+                self.frames[0].save(
+                    path, save_all=True, append_images=self.frames[1:], duration=delay, loop=0
+                )
         except OSError as error:
             raise UnfitError(f"cannot write {path}: {error.strerror or error}") from error
 
