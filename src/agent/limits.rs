@@ -40,6 +40,7 @@ impl Config {
         check("reward.every", [count(reward.every)], 1.0..=1e6)?;
         check("replay.capacity", [size(replay.capacity)], 2.0..=4e9)?;
         check("replay.demonstrations", ends(replay.demonstrations), 0.0..=1.0)?;
+        check("replay.guided", ends(replay.guided), 0.0..=1.0)?;
         check("replay.recent", [decimal(replay.recent)], 0.0..=1.0)?;
         check("replay.other_states", [decimal(replay.other_states)], 0.0..=1.0)?;
         check("networks.learning_rate", networks.learning_rate.map(decimal), 1e-8..=1.0)?;

@@ -201,7 +201,7 @@ impl TiLoIL {
             self.history.episodes += 1;
             self.product.reset(self.trainee.config.seed, start, self.trainee.spec.episode_steps)?;
             if !self.product.ldba().is_sink(self.product.automaton_state()) {
-                self.trainee.experience.own.start_episode(self.product.state());
+                self.trainee.start_episode(self.product.state());
                 return Ok(());
             }
         }

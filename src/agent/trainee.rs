@@ -1,4 +1,6 @@
-use rand::SeedableRng;
+use std::ops::Range;
+
+use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::config::Derived;
@@ -44,9 +46,11 @@ enum AnyLearner {
     Table(Box<Table>),
 }
 
-/// Memory that is reused, so that a step allocates nothing.
+/// What no checkpoint needs: memory that is reused so that a step allocates nothing, and what lasts only an episode.
 #[derive(Default)]
 struct Scratch {
+    /// The demonstrated states that this episode has yet to follow.
+    guide: Range<u64>,
     observation: Vec<f32>,
     action: Vec<f32>,
     rescaled_action: Vec<f32>,
@@ -134,6 +138,13 @@ impl Trainee {
         })
     }
 
+    pub(super) fn start_episode(&mut self, state: &[f32]) {
+        self.experience.own.start_episode(state);
+        let share = self.config.replay.guided.at(self.pace().progress);
+        let is_guided = self.steps >= self.derived.warm_up && self.rng.random::<f32>() < share;
+        self.scratch.guide = if is_guided { self.mix.guide(&self.experience, &mut self.rng) } else { 0..0 };
+    }
+
     /// Jumps if that pays, acts, stores the move, and files its segment if that ends.
     pub(super) fn act(&mut self, product: &mut ProductMdp) -> Result<Transition, TrainError> {
         let id = self.experience.own.ids().end - 1;
@@ -143,9 +154,11 @@ impl Trainee {
             automaton_state: product.automaton_state(),
         }))?;
 
-        let Scratch { observation, action, rescaled_action, .. } = &mut self.scratch;
+        let Scratch { guide, observation, action, rescaled_action, .. } = &mut self.scratch;
         action.resize(self.spec.actions.width(), 0.0);
-        if self.steps >= self.derived.warm_up {
+        if let Some(id) = guide.next() {
+            self.mix.follow(product.state(), id, &self.experience, action);
+        } else if self.steps >= self.derived.warm_up {
             self.experience.encoder.encode(product.state(), product.automaton_state(), observation);
             self.learner.get().explore(observation, &mut self.rng, action);
         } else {

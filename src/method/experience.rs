@@ -93,6 +93,11 @@ impl Experience {
         self.replay(row).state(row.id)
     }
 
+    /// The states before and after the move of `row`.
+    pub(crate) fn ends(&self, row: Row) -> (&[f32], &[f32]) {
+        (self.state(row), self.replay(row).state(row.id + 1))
+    }
+
     pub(crate) fn observe(&self, rows: &[Row], observations: &mut Matrix) {
         self.encoder.encode_all(rows.iter().map(|&row| (self.state(row), row.automaton_state)), observations);
     }

@@ -5,6 +5,7 @@ use crate::argmax::argmax;
 use crate::env::ActionSpace;
 use crate::learner::Generator;
 use crate::nn::{Matrix, Network, NetworkError};
+use crate::policy::Encoder;
 use crate::softmax::Softmax;
 
 /// Guesses the action behind a demonstrated move, having seen the agent's own: `(s, s' - s) -> a`.
@@ -65,7 +66,7 @@ impl InverseModel {
         rows.clear();
         let moves = (0..batch).filter_map(|_| experience.own.sample(rng));
         rows.extend(moves.map(|(id, _)| Row { demonstrated: false, id, automaton_state: 0 }));
-        self.describe(&rows, experience);
+        self.describe(rows.iter().map(|&row| experience.ends(row)), &experience.encoder);
 
         let output = self.network.forward(&self.inputs);
         if self.discrete {
@@ -84,29 +85,39 @@ impl InverseModel {
         self.rows = rows;
     }
 
-    /// Writes the likeliest action of each of `rows` into the first columns of `actions`.
-    pub(super) fn label(&mut self, rows: &[Row], experience: &Experience, actions: &mut Matrix) {
-        self.describe(rows, experience);
+    /// Calls `write(place, element, number)` with the likeliest action of each of `moves`.
+    pub(super) fn label<'a>(
+        &mut self,
+        moves: impl Moves<'a>,
+        encoder: &Encoder,
+        mut write: impl FnMut(usize, usize, f32),
+    ) {
+        self.describe(moves, encoder);
         let output = self.network.forward(&self.inputs);
-        if self.discrete {
-            for (column, action) in actions.row_mut(0)[..rows.len()].iter_mut().enumerate() {
-                *action = argmax(output.rows().map(|logits| logits[column])) as f32;
-            }
-        } else {
-            for (actions, guesses) in actions.rows_mut().zip(output.rows()) {
-                actions.iter_mut().zip(guesses).for_each(|(action, guess)| *action = guess.clamp(-1.0, 1.0));
+        for place in 0..output.batch() {
+            let guesses = output.rows().map(|row| row[place]);
+            if self.discrete {
+                write(place, 0, argmax(guesses) as f32);
+            } else {
+                guesses
+                    .enumerate()
+                    .for_each(|(element, guess)| write(place, element, guess.clamp(-1.0, 1.0)));
             }
         }
     }
 
-    fn describe(&mut self, rows: &[Row], experience: &Experience) {
-        self.inputs.resize(2 * self.change_gain.len(), rows.len());
-        for (column, &row) in rows.iter().enumerate() {
-            let (from, to) = (experience.state(row), experience.state(Row { id: row.id + 1, ..row }));
+    fn describe<'a>(&mut self, moves: impl Moves<'a>, encoder: &Encoder) {
+        self.inputs.resize(2 * self.change_gain.len(), moves.len());
+        for (column, (from, to)) in moves.enumerate() {
             let changes =
                 from.iter().zip(to).zip(&self.change_gain).map(|((from, to), gain)| (to - from) * gain);
-            let numbers = experience.encoder.scale(from).chain(changes);
+            let numbers = encoder.scale(from).chain(changes);
             numbers.enumerate().for_each(|(feature, number)| self.inputs.set(feature, column, number));
         }
     }
 }
+
+/// Moves, each as the states at its two ends.
+pub(super) trait Moves<'a>: ExactSizeIterator<Item = (&'a [f32], &'a [f32])> {}
+
+impl<'a, I: ExactSizeIterator<Item = (&'a [f32], &'a [f32])>> Moves<'a> for I {}

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,9 @@ pub struct ReplayConfig {
     pub demonstrations: Ramp,
     /// The share of a batch that is replayed from a random automaton state, from 0 to 1. Default: 0.1.
     pub other_states: f32,
+    /// The share of training episodes that begin by following a demonstration to a random point
+    /// of it, from 0 to 1. Default: from 0.3 to 0.
+    pub guided: Ramp,
     /// The share of the agent's moves in a batch that come from the newest fifth of its memory, from 0 to 1. Default: 0.75.
     pub recent: f32,
 }
@@ -35,6 +40,7 @@ impl Default for ReplayConfig {
             capacity: 1_000_000,
             demonstrations: Ramp { from: 0.25, to: 0.0 },
             other_states: 0.1,
+            guided: Ramp { from: 0.3, to: 0.0 },
             recent: 0.75,
         }
     }
@@ -94,6 +100,30 @@ impl Mix {
         (0..steps).for_each(|_| inverse.fit(experience, batch, pace.learning_rate, rng));
     }
 
+    /// The demonstrated states that a new episode is to follow. Without an inverse model there are none.
+    ///
+    /// Replay alone values a demonstrated route at the demonstrator's pace, so a slower route that
+    /// the agent has practised would win for good. Starting along the route lets it practise there too.
+    pub(crate) fn guide(&self, experience: &Experience, rng: &mut Generator) -> Range<u64> {
+        let demonstrations = &experience.demonstrations;
+        let last = self.demonstrations.as_ref().and_then(|_| demonstrations.sample(rng));
+        last.map_or(0..0, |(last, _)| {
+            let first = (0..=last).rev().take_while(|&id| demonstrations.move_from(id).is_some()).last();
+            first.unwrap_or(last) + 1..last + 2
+        })
+    }
+
+    /// Writes the action that should lead from `state` to the demonstrated state `id`.
+    pub(crate) fn follow(&mut self, state: &[f32], id: u64, experience: &Experience, action: &mut [f32]) {
+        if let Some((_, inverse)) = &mut self.demonstrations {
+            inverse.label(
+                [(state, experience.demonstrations.state(id))].into_iter(),
+                &experience.encoder,
+                |_, element, guess| action[element] = guess,
+            );
+        }
+    }
+
     /// Draws a row for each column of `actions`, and writes the action taken there.
     pub(crate) fn draw(
         &mut self,
@@ -113,7 +143,10 @@ impl Mix {
                 automaton_state: made.automaton_state,
             }));
             if !rows.is_empty() {
-                inverse.label(rows, experience, actions);
+                let moves = rows.iter().map(|&row| experience.ends(row));
+                inverse.label(moves, &experience.encoder, |column, element, guess| {
+                    actions.set(element, column, guess)
+                });
             }
         }
         let (own, first_own) = (&experience.own, rows.len());
