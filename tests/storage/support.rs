@@ -97,7 +97,7 @@ impl Kind {
         (config.networks.actor, config.networks.critic) = (Some(vec![6]), Some(vec![5, 4]));
         (config.reward.hidden, config.replay.capacity) = (vec![3], 100);
         config.evaluation.times = 5;
-        (config.evaluation.confirmation_episodes, config.evaluation.episodes) = (20, 5);
+        (config.evaluation.confirmation_episodes, config.evaluation.episodes) = (Some(20), 5);
         config
     }
 
