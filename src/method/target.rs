@@ -41,6 +41,10 @@ impl Target {
                 }
             }
             Self::Pinned if edge.from_accepting => (1.0 / (1.0 - gamma), 0.0, 0.0),
+            // The pinned value is known, so an arrival need not wait for the critic to learn it.
+            Self::Pinned if matches!(edge.arrival, Arrival::Visit | Arrival::Stay) => {
+                (gamma / (1.0 - gamma), 1.0, 0.0)
+            }
             Self::Pinned | Self::Plain => match edge.arrival {
                 Arrival::Satisfied => (gamma / (1.0 - gamma), 1.0, 0.0),
                 Arrival::Violated => (0.0, 1.0, 0.0),
@@ -96,6 +100,7 @@ mod tests {
         assert_near(y(Target::Pinned, false, 0.8), 2.6);
         assert_near(y(Target::Pinned, true, 0.8), 10.0);
         assert_near(y(Target::Plain, true, 1.0), 2.8);
+        assert_near(backup(Target::Pinned, false, Arrival::Visit).value(0.5, 2.0), 0.5 + 0.9 * 10.0);
     }
 
     #[test]
