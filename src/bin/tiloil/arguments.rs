@@ -10,6 +10,7 @@ use tiloil::demos::{Backwards, ReadOptions};
 use tiloil::{Config, Method};
 
 use crate::environment::{self, Choice};
+use crate::experiment::{ReportArguments, SweepArguments};
 
 /// Imitation learning under temporal-logic constraints
 #[derive(Parser)]
@@ -40,6 +41,10 @@ pub enum Command {
     Automaton(Automaton),
     /// Show how demonstrations are read, and what they do against a formula
     Demos(Demos),
+    /// Train on many tasks, methods, settings and seeds, from one file
+    Sweep(SweepArguments),
+    /// Write a sweep's tables and learning curves
+    Report(ReportArguments),
 }
 
 #[derive(Args)]

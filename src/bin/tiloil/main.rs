@@ -3,6 +3,7 @@
 mod arguments;
 mod deploy;
 mod environment;
+mod experiment;
 mod inspect;
 mod interrupt;
 mod output;
@@ -36,5 +37,7 @@ fn run(command: Command) -> Result<Reply> {
         Command::Export(arguments) => deploy::export(arguments),
         Command::Automaton(arguments) => inspect::automaton(arguments),
         Command::Demos(arguments) => inspect::demos(arguments),
+        Command::Sweep(arguments) => experiment::sweep(arguments),
+        Command::Report(arguments) => experiment::report(arguments),
     }
 }
