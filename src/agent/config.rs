@@ -32,6 +32,9 @@ pub struct Config {
     pub warm_up: Option<u64>,
     /// Moves per update, from 1 to 65,536. Default: 64.
     pub batch: usize,
+    /// The share of episodes with random detours while none succeeds, from 0 to 1. It fades to
+    /// nothing as a quarter of them do. Default: 0.5.
+    pub detours: f32,
     /// What the critics are taught.
     pub target: TargetConfig,
     /// How violations are kept rare.
@@ -146,6 +149,7 @@ impl Default for Config {
             threads: 1,
             warm_up: None,
             batch: 64,
+            detours: 0.5,
             target: TargetConfig { discount: None, backup_steps: None, carry: 0.85 },
             safety: SafetyConfig { caution: None, after: 0.75 },
             reward: RewardConfig::default(),
@@ -175,6 +179,7 @@ impl Config {
         Self {
             method: Method::Printed,
             warm_up: Some(2000),
+            detours: 0.0,
             target: TargetConfig { discount: Some(0.99), backup_steps: Some(1), ..default.target },
             safety: SafetyConfig { caution: Some(0.0), ..default.safety },
             reward: RewardConfig { every: 1, ..default.reward },

@@ -30,6 +30,7 @@ impl Config {
         check("threads", [size(self.threads)], 1.0..=256.0)?;
         check("warm_up", self.warm_up.map(count), 1.0..=1e15)?;
         check("batch", [size(self.batch)], 1.0..=65_536.0)?;
+        check("detours", [decimal(self.detours)], 0.0..=1.0)?;
         check("target.discount", target.discount.map(decimal), 0.0..=0.99999)?;
         check("target.backup_steps", target.backup_steps.map(size), 1.0..=1000.0)?;
         check("target.carry", [decimal(target.carry)], 0.0..=1.0)?;

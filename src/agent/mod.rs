@@ -2,6 +2,7 @@
 
 pub mod checkpoint;
 mod config;
+mod detour;
 mod error;
 mod keeper;
 mod limits;

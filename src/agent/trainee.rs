@@ -4,6 +4,7 @@ use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::config::Derived;
+use super::detour::Detours;
 use super::success::Success;
 use super::{Config, LearnerKind, TrainError};
 use crate::argmax::argmax;
@@ -51,6 +52,7 @@ enum AnyLearner {
 struct Scratch {
     /// The demonstrated states that this episode has yet to follow.
     guide: Range<u64>,
+    detours: Option<Detours>,
     observation: Vec<f32>,
     action: Vec<f32>,
     rescaled_action: Vec<f32>,
@@ -143,6 +145,8 @@ impl Trainee {
         let share = self.config.replay.guided.at(self.pace().progress);
         let is_guided = self.steps >= self.derived.warm_up && self.rng.random::<f32>() < share;
         self.scratch.guide = if is_guided { self.mix.guide(&self.experience, &mut self.rng) } else { 0..0 };
+        let share = self.config.detours * (1.0 - 4.0 * self.success.share());
+        self.scratch.detours = (self.rng.random::<f32>() < share).then(Detours::default);
     }
 
     /// Jumps if that pays, acts, stores the move, and files its segment if that ends.
@@ -154,10 +158,14 @@ impl Trainee {
             automaton_state: product.automaton_state(),
         }))?;
 
-        let Scratch { guide, observation, action, rescaled_action, .. } = &mut self.scratch;
+        let Scratch { guide, detours, observation, action, rescaled_action, .. } = &mut self.scratch;
         action.resize(self.spec.actions.width(), 0.0);
         if let Some(id) = guide.next() {
             self.mix.follow(product.state(), id, &self.experience, action);
+        } else if let Some(held) =
+            detours.as_mut().and_then(|detours| detours.next(&self.spec.actions, &mut self.rng))
+        {
+            action.copy_from_slice(held);
         } else if self.steps >= self.derived.warm_up {
             self.experience.encoder.encode(product.state(), product.automaton_state(), observation);
             self.learner.get().explore(observation, &mut self.rng, action);
