@@ -8,7 +8,9 @@
 use std::ops::Range;
 
 use tiloil::agent::Outcome;
+use tiloil::demos::Episode;
 use tiloil::env::Moment;
+use tiloil::ldba::Run;
 use tiloil::tasks::{self, Task};
 use tiloil::{Config, Demonstrations, ProductMdp, TiLoIL};
 
@@ -26,7 +28,7 @@ fn main() -> Result<()> {
             (None, Some(prefix)) => {
                 chosen.extend(tasks::all().iter().filter(|task| task.name.starts_with(prefix)))
             }
-            _ if word == "paper" => config = Config::paper(),
+            _ if word == "paper" => config = Config { evaluation: config.evaluation, ..Config::paper() },
             _ if word == "curves" => curves = true,
             _ => chosen.push(tasks::find(&word)?),
         }
@@ -52,32 +54,43 @@ fn train(task: &Task, kind: &str, mut config: Config) -> Result<Outcome> {
 
 /// The task's five demonstrations, made worse in the way that `kind` names.
 fn spoil(task: &Task, product: &ProductMdp, kind: &str, seed: u64) -> Result<Demonstrations> {
-    let mut episodes = Vec::new();
-    for episode in task.demonstrations(5, seed)?.episodes() {
-        let states: Vec<Vec<f32>> = episode.states().map(<[f32]>::to_vec).collect();
-        let labels =
-            states.iter().map(|state| product.simulator().label_of(state, Moment::start("demonstration", 0)));
-        let run = product.ldba().run(&labels.collect::<std::result::Result<Vec<_>, _>>()?);
-        let first_visit =
-            run.states().iter().skip(1).position(|&state| product.ldba().is_accepting(state)).unwrap_or(0);
-        let halfway =
-            |pair: &[Vec<f32>]| pair[0].iter().zip(&pair[1]).map(|(from, to)| from.midpoint(*to)).collect();
-        episodes.push(match kind {
-            "given" => states,
-            "none" => continue,
-            "incomplete" => states[..=first_visit * 4 / 5].to_vec(),
+    let given = task.demonstrations(5, seed)?;
+    let (run, ldba) = (monitor(&given.episodes()[0], product)?, product.ldba());
+    let first_visit = run.states().iter().skip(1).position(|&state| ldba.is_accepting(state)).unwrap_or(0);
+    let source =
+        if kind == "unsafe" { task.faulty_demonstrations(5, first_visit * 3 / 5, seed)? } else { given };
 
-            "half-rate" => states.into_iter().step_by(2).collect(),
-            "double-rate" => states
-                .windows(2)
-                .flat_map(|pair| [pair[0].clone(), halfway(pair)])
-                .chain(states.last().cloned())
+    let mut episodes = Vec::new();
+    for episode in source.episodes() {
+        let states = episode.states().map(<[f32]>::to_vec);
+        episodes.push(match kind {
+            "given" => states.collect(),
+            "none" => continue,
+            "unsafe" => states
+                .take(monitor(episode, product)?.violated_at().map_or(usize::MAX, |step| step + 1))
                 .collect(),
+            "incomplete" => states.take(1 + first_visit * 4 / 5).collect(),
+            "half-rate" => states.step_by(2).collect(),
+            "double-rate" => with_midpoints(episode),
             _ => return Err(format!("unknown kind of demonstrations {kind:?}").into()),
         });
     }
-
     Ok(Demonstrations::new(episodes)?)
+}
+
+fn monitor(episode: &Episode, product: &ProductMdp) -> Result<Run> {
+    let label = |state| product.simulator().label_of(state, Moment::start("demonstration", 0));
+    Ok(product.ldba().run(&episode.states().map(label).collect::<std::result::Result<Vec<_>, _>>()?))
+}
+
+fn with_midpoints(episode: &Episode) -> Vec<Vec<f32>> {
+    let halfway =
+        |from: &[f32], to: &[f32]| from.iter().zip(to).map(|(from, to)| from.midpoint(*to)).collect();
+    let later = episode
+        .states()
+        .zip(episode.states().skip(1))
+        .flat_map(|(from, to)| [halfway(from, to), to.to_vec()]);
+    episode.states().take(1).map(<[f32]>::to_vec).chain(later).collect()
 }
 
 fn report(task: &Task, outcomes: &[Outcome], curves: bool) {

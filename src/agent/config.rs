@@ -33,7 +33,7 @@ pub struct Config {
     /// Moves per update, from 1 to 65,536. Default: 64.
     pub batch: usize,
     /// The share of episodes with random detours while none succeeds, from 0 to 1. It fades to
-    /// nothing as a quarter of them do. Default: 0.5.
+    /// nothing as a quarter of them do. Default: 0.75.
     pub detours: f32,
     /// What the critics are taught.
     pub target: TargetConfig,
@@ -149,7 +149,7 @@ impl Default for Config {
             threads: 1,
             warm_up: None,
             batch: 64,
-            detours: 0.5,
+            detours: 0.75,
             target: TargetConfig { discount: None, backup_steps: None, carry: 0.85 },
             safety: SafetyConfig { caution: None, after: 0.75 },
             reward: RewardConfig::default(),

@@ -79,7 +79,7 @@ impl Task {
             return self.record_robot(robot, count, seed);
         }
         let simulator = self.simulator()?;
-        let whole = self.record(Skill::Demonstrator, count, simulator.spec().episode_steps, seed)?;
+        let whole = self.record(Skill::Demonstrator, None, count, simulator.spec().episode_steps, seed)?;
         if !self.counts_laps {
             return Ok(whole);
         }
@@ -97,7 +97,17 @@ impl Task {
         steps: usize,
         seed: u64,
     ) -> Result<Demonstrations, RecordingError> {
-        self.record(Skill::Expert, count, steps, seed)
+        self.record(Skill::Expert, None, count, steps, seed)
+    }
+
+    /// Records a demonstrator that loses control at step `lapse`, and holds one random action from then on.
+    pub fn faulty_demonstrations(
+        &self,
+        count: usize,
+        lapse: usize,
+        seed: u64,
+    ) -> Result<Demonstrations, RecordingError> {
+        self.record(Skill::Demonstrator, Some(lapse), count, self.simulator()?.spec().episode_steps, seed)
     }
 
     fn world(&self) -> Option<Box<dyn World>> {
@@ -134,6 +144,7 @@ impl Task {
     fn record(
         &self,
         skill: Skill,
+        lapse: Option<usize>,
         count: usize,
         steps: usize,
         seed: u64,
@@ -145,6 +156,12 @@ impl Task {
         let mut pilot: Option<Pilot> = None;
         Ok(Demonstrations::record(&mut simulator, count, random.random(), |state: &Vec<f32>, at| {
             pilot.take_if(|_| at.step == 0);
+            if lapse == Some(at.step) {
+                let mut held = vec![0.0; actions.width()];
+                actions.sample(&mut random, &mut held);
+                actions.rescale(&mut held);
+                pilot = Some(Box::new(move |_, _| held.clone()));
+            }
             let pilot = pilot.get_or_insert_with(|| world.pilot(skill, at.episode, state));
             let mut action = pilot(state, &mut random);
             if skill == Skill::Demonstrator {
