@@ -88,8 +88,9 @@ pub struct SafetyConfig {
     /// The most extra weight on a disaster, from 0 to 10,000. Default: 100, or 0 if a few trial
     /// episodes show neither noise nor random starts.
     pub caution: Option<f32>,
-    /// The share of the run after which caution grows, over a tenth of the run; from 0 to 1. Default: 0.75.
-    pub after: f32,
+    /// The share of the run after which caution grows, over a tenth of the run; from 0 to 1.
+    /// Default: what leaves 20,000 steps, but from 0.5 to 0.75.
+    pub after: Option<f32>,
 }
 
 /// The settings of the networks. A task is large if a state and an action have over 16 numbers.
@@ -151,7 +152,7 @@ impl Default for Config {
             batch: 64,
             detours: 0.75,
             target: TargetConfig { discount: None, backup_steps: None, carry: 0.85 },
-            safety: SafetyConfig { caution: None, after: 0.75 },
+            safety: SafetyConfig { caution: None, after: None },
             reward: RewardConfig::default(),
             replay: ReplayConfig::default(),
             networks: NetworkConfig {
@@ -234,6 +235,10 @@ impl Config {
                 .backup_steps
                 .get_or_insert(((length / 50.0).round() as usize).clamp(1, 8)),
             caution: *self.safety.caution.get_or_insert(if episodes_vary { 100.0 } else { 0.0 }),
+            cautious_after: *self
+                .safety
+                .after
+                .get_or_insert((1.0 - 20_000.0 / steps as f32).clamp(0.5, 0.75)),
             waves: *self.networks.waves.get_or_insert(if spec.state_width <= 3 { 2 } else { 0 }),
             learning_rate: *self.networks.learning_rate.get_or_insert(if is_large { 1e-3 } else { 3e-3 }),
             confirmation_episodes: *self
@@ -255,6 +260,7 @@ pub(super) struct Derived {
     pub(super) discount: f32,
     pub(super) backup_steps: usize,
     pub(super) caution: f32,
+    pub(super) cautious_after: f32,
     pub(super) waves: usize,
     pub(super) learning_rate: f32,
     pub(super) actor: Vec<usize>,

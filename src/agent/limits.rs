@@ -35,12 +35,12 @@ impl Config {
         check("target.backup_steps", target.backup_steps.map(size), 1.0..=1000.0)?;
         check("target.carry", [decimal(target.carry)], 0.0..=1.0)?;
         check("safety.caution", safety.caution.map(decimal), 0.0..=1e4)?;
-        check("safety.after", [decimal(safety.after)], 0.0..=1.0)?;
+        check("safety.after", safety.after.map(decimal), 0.0..=1.0)?;
         check("reward.beta", [decimal(reward.beta)], 0.0..=0.5)?;
         check("reward.weight", [decimal(reward.weight)], 0.0..=1.0)?;
         check("reward.every", [count(reward.every)], 1.0..=1e6)?;
         check("replay.capacity", [size(replay.capacity)], 2.0..=4e9)?;
-        check("replay.demonstrations", ends(replay.demonstrations), 0.0..=1.0)?;
+        check("replay.demonstrations", [decimal(replay.demonstrations)], 0.0..=1.0)?;
         check("replay.guided", ends(replay.guided), 0.0..=1.0)?;
         check("replay.recent", [decimal(replay.recent)], 0.0..=1.0)?;
         check("replay.other_states", [decimal(replay.other_states)], 0.0..=1.0)?;

@@ -142,7 +142,7 @@ impl Trainee {
 
     pub(super) fn start_episode(&mut self, state: &[f32]) {
         self.experience.own.start_episode(state);
-        let share = self.config.replay.guided.at(self.pace().progress);
+        let share = self.config.replay.guided.at(self.progress());
         let is_guided = self.steps >= self.derived.warm_up && self.rng.random::<f32>() < share;
         self.scratch.guide = if is_guided { self.mix.guide(&self.experience, &mut self.rng) } else { 0..0 };
         let share = self.config.detours * (1.0 - 4.0 * self.success.share());
@@ -194,6 +194,7 @@ impl Trainee {
             self.experience.standardise(self.config.networks.input_scale);
         }
         let (pace, size, experience) = (self.pace(), self.config.batch, &self.experience);
+        let standing = (self.success.share(), self.wariness());
         let weight = self.config.method.reward_weight(&self.config.reward, self.success.share());
         if weight > 0.0 && update.is_multiple_of(self.config.reward.every) {
             self.reward.learn(experience, size, pace.learning_rate, &mut self.rng);
@@ -202,7 +203,7 @@ impl Trainee {
 
         let Scratch { rows, rewards, batch, .. } = &mut self.scratch;
         batch.actions.resize(self.spec.actions.width(), size);
-        self.mix.draw(experience, pace.progress, &mut self.rng, rows, &mut batch.actions);
+        self.mix.draw(experience, standing, &mut self.rng, rows, &mut batch.actions);
         experience.observe(rows, &mut batch.observations);
         rewards.clear();
         rewards.resize(size, 0.0);
@@ -236,11 +237,21 @@ impl Trainee {
         Policy { spec: self.spec.clone(), ldba: ldba.clone(), encoder: encoder.clone(), rule }
     }
 
+    fn progress(&self) -> f32 {
+        (self.steps as f64 / self.derived.steps as f64) as f32
+    }
+
+    /// How far caution has risen, from 0 to 1.
+    fn wariness(&self) -> f32 {
+        let risen = (self.progress() - self.derived.cautious_after) / CAUTION_RISE;
+        if self.derived.caution > 0.0 { risen.clamp(0.0, 1.0) } else { 0.0 }
+    }
+
     fn pace(&self) -> Pace {
-        let progress = (self.steps as f64 / self.derived.steps as f64) as f32;
+        let progress = self.progress();
         let rate = Ramp { from: 1.0, to: self.config.networks.final_rate }.at(progress);
-        let ripeness = ((progress - self.config.safety.after) / CAUTION_RISE).clamp(0.0, 1.0);
-        let caution = self.derived.caution * ripeness * self.success.share().powi(2);
+
+        let caution = self.derived.caution * self.wariness() * self.success.share().powi(2);
         Pace { progress, learning_rate: rate * self.derived.learning_rate, caution }
     }
 

@@ -23,14 +23,16 @@ const RECENT_DIVISOR: usize = 5;
 pub struct ReplayConfig {
     /// The most states remembered, at least 2. Memory is taken as it fills. Default: 1,000,000.
     pub capacity: usize,
-    /// The share of a batch that is demonstrated moves, from 0 to 1. Default: from 0.25 to 0.
-    pub demonstrations: Ramp,
+    /// The share of a batch that is demonstrated moves while no episode succeeds, from 0 to 1. It
+    /// fades with the square of the share that fail. Default: 0.25.
+    pub demonstrations: f32,
     /// The share of a batch that is replayed from a random automaton state, from 0 to 1. Default: 0.1.
     pub other_states: f32,
     /// The share of training episodes that begin by following a demonstration to a random point
     /// of it, from 0 to 1. Default: from 0.3 to 0.
     pub guided: Ramp,
-    /// The share of the agent's moves in a batch that come from the newest fifth of its memory, from 0 to 1. Default: 0.75.
+    /// The share of the agent's moves in a batch that come from the newest fifth of its memory, from 0 to 1. It fades as caution
+    /// rises. Default: 0.75.
     pub recent: f32,
 }
 
@@ -38,7 +40,7 @@ impl Default for ReplayConfig {
     fn default() -> Self {
         Self {
             capacity: 1_000_000,
-            demonstrations: Ramp { from: 0.25, to: 0.0 },
+            demonstrations: 0.25,
             other_states: 0.1,
             guided: Ramp { from: 0.3, to: 0.0 },
             recent: 0.75,
@@ -49,7 +51,7 @@ impl Default for ReplayConfig {
 /// The rule that fills a batch.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Mix {
-    demonstrations: Option<(Ramp, InverseModel)>,
+    demonstrations: Option<(f32, InverseModel)>,
     other_states: f32,
     recent: f32,
     live_states: Vec<usize>,
@@ -70,7 +72,8 @@ impl Mix {
         build: &mut Builder<'_>,
     ) -> Result<Self, NetworkError> {
         let (share, ldba) = (config.demonstrations, &experience.ldba);
-        let replays_demonstrations = experience.demonstrations.moves() > 0 && share.from + share.to > 0.0;
+        let replays_demonstrations =
+            experience.demonstrations.moves() > 0 && share + config.guided.from + config.guided.to > 0.0;
         let inverse = replays_demonstrations
             .then(|| InverseModel::new(experience.encoder.centre.len(), actions, hidden, build))
             .transpose()?;
@@ -125,17 +128,20 @@ impl Mix {
     }
 
     /// Draws a row for each column of `actions`, and writes the action taken there.
+    ///
+    /// `success` is the share of recent episodes that succeed, and `wariness` how far caution has risen.
     pub(crate) fn draw(
         &mut self,
         experience: &Experience,
-        progress: f32,
+        (success, wariness): (f32, f32),
         rng: &mut Generator,
         rows: &mut Vec<Row>,
         actions: &mut Matrix,
     ) {
         rows.clear();
         if let Some((share, inverse)) = &mut self.demonstrations {
-            let count = (share.at(progress) * actions.batch() as f32).round() as usize;
+            // Once the agent succeeds its own moves are better teachers, and never mislabelled.
+            let count = (*share * (1.0 - success).powi(2) * actions.batch() as f32).round() as usize;
             let moves = (0..count).filter_map(|_| experience.demonstrations.sample(rng));
             rows.extend(moves.map(|(id, made)| Row {
                 demonstrated: true,
@@ -150,7 +156,9 @@ impl Mix {
             }
         }
         let (own, first_own) = (&experience.own, rows.len());
-        let recent_end = first_own + (self.recent * (actions.batch() - first_own) as f32) as usize;
+        // Caution learns from old disasters, so a wary agent draws from all its memory alike.
+        let recent_end =
+            first_own + ((1.0 - wariness) * self.recent * (actions.batch() - first_own) as f32) as usize;
         for column in first_own..actions.batch() {
             let drawn = if column < recent_end {
                 own.sample_newest(own.moves() / RECENT_DIVISOR, rng)
