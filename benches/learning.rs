@@ -111,7 +111,7 @@ fn report(task: &Task, outcomes: &[Outcome], curves: bool) {
         "{}: visits {:.2} [{}] violating % [{}] long runs failing % [{}] reached at {} in {:.1} s a run",
         task.name,
         mean(|outcome| outcome.verdict.episodes.visits),
-        list(&|outcome| format!("{:.1}", outcome.verdict.episodes.visits).replace(".0", "")),
+        list(&|outcome| format!("{:.2}", outcome.verdict.episodes.visits).replace(".00", "")),
         list(&|outcome| format!("{:.1}", 100.0 * outcome.verdict.episodes.violation_rate).replace(".0", "")),
         list(&|outcome| format!("{:.0}", 100.0 * (1.0 - outcome.verdict.long_run.success_rate))),
         firsts[(firsts.len() - 1) / 2].midpoint(firsts[firsts.len() / 2]),
