@@ -30,6 +30,8 @@ pub struct Batch {
     pub actions: Matrix,
     /// What that action turned out to be worth.
     pub targets: Vec<f32>,
+    /// Unless this is 0, the policy ignores the critic, and copies the actions of so many first moves.
+    pub cloned: usize,
 }
 
 /// The settings that change in the course of a run.

@@ -104,6 +104,11 @@ impl Learner for Table {
                 None => self.rows.entry(self.key.clone()).or_insert(vec![0.0; self.actions]),
             };
             let entry = &mut row[action as usize];
+            if batch.cloned > 0 {
+                // The entries count the demonstrated actions, so the best is the most frequent.
+                *entry += f32::from(column < batch.cloned);
+                continue;
+            }
             squared_error += (target - *entry).powi(2);
             *entry += (step_size * pace.weight(*entry, target)).min(1.0) * (target - *entry);
         }
@@ -122,12 +127,28 @@ mod tests {
         let rng = &mut Generator::seed_from_u64(0);
         let mut actions = Matrix::zeros(1, 3);
         actions.set(0, 0, 1.0);
-        let batch = Batch { observations: Matrix::zeros(1, 3), actions, targets: vec![1.0, 0.75, 0.75] };
+        let batch =
+            Batch { observations: Matrix::zeros(1, 3), actions, targets: vec![1.0, 0.75, 0.75], cloned: 0 };
         let mut table = Table::new(2, TableConfig::default());
         table.update(&batch, Pace { progress: 0.0, learning_rate: 0.0, caution: 0.0 }, rng);
 
         // Action 1 went halfway to 1 once, and action 0 halfway to 0.75 twice.
         assert_eq!(table.values(&Matrix::zeros(1, 1), rng), [0.5625]);
         assert_eq!(table.greedy(), [(vec![0.0], 0, 0.5625)]);
+    }
+
+    #[test]
+    fn cloning_counts_the_actions_of_each_observation_apart() {
+        let (mut observations, mut actions) = (Matrix::zeros(1, 5), Matrix::zeros(1, 5));
+        observations.row_mut(0).copy_from_slice(&[0.0, 0.0, 0.0, 1.0, 0.0]);
+        actions.row_mut(0).copy_from_slice(&[1.0, 1.0, 0.0, 0.0, 0.0]);
+        let (mut table, pace) =
+            (Table::new(2, TableConfig::default()), Pace { progress: 0.0, learning_rate: 0.0, caution: 0.0 });
+        table.update(
+            &Batch { observations, actions, targets: vec![0.0; 5], cloned: 4 },
+            pace,
+            &mut Generator::seed_from_u64(0),
+        );
+        assert_eq!(table.greedy(), [(vec![0.0], 1, 2.0), (vec![1.0], 0, 1.0)]);
     }
 }

@@ -81,6 +81,7 @@ impl PlainSac {
                 observations,
                 actions: Matrix::zeros(shape.actions, shape.batch),
                 targets: vec![0.0; shape.batch],
+                cloned: 0,
             },
         };
         learner.act_at_random(RANDOM_STEPS);

@@ -1,8 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::env::{ActionSpace, Spec};
-
-use crate::method::{Method, ReplayConfig, RewardConfig};
+use crate::method::{BaselineConfig, Method, ReplayConfig, RewardConfig};
 use crate::nn::EngineKind;
 use crate::sac::SacConfig;
 use crate::tabular::TableConfig;
@@ -43,6 +42,8 @@ pub struct Config {
     pub reward: RewardConfig,
     /// What batches are drawn from.
     pub replay: ReplayConfig,
+    /// What only the baselines read.
+    pub baselines: BaselineConfig,
     /// The networks' shapes and learning rate.
     pub networks: NetworkConfig,
     /// Soft actor-critic.
@@ -155,6 +156,7 @@ impl Default for Config {
             safety: SafetyConfig { caution: None, after: None },
             reward: RewardConfig::default(),
             replay: ReplayConfig::default(),
+            baselines: BaselineConfig::default(),
             networks: NetworkConfig {
                 actor: None,
                 critic: None,
@@ -184,6 +186,7 @@ impl Config {
             target: TargetConfig { discount: Some(0.99), backup_steps: Some(1), ..default.target },
             safety: SafetyConfig { caution: Some(0.0), ..default.safety },
             reward: RewardConfig { every: 1, ..default.reward },
+            replay: ReplayConfig { recent: 0.0, ..default.replay },
             networks: NetworkConfig {
                 actor: Some(vec![256; 3]),
                 critic: Some(vec![256; 2]),

@@ -1,6 +1,7 @@
 use super::{ObserverError, OutOfRange};
 use crate::demos::DemoError;
 use crate::env::SimulationError;
+use crate::method::MethodError;
 use crate::nn::NetworkError;
 use crate::policy::EvaluationError;
 use crate::product::ProductError;
@@ -18,6 +19,9 @@ pub enum TrainError {
     /// The demonstrations are not of this environment.
     #[error(transparent)]
     Demonstrations(#[from] DemoError),
+    /// The method cannot be used on this task.
+    #[error(transparent)]
+    Method(#[from] MethodError),
     /// No episode gives the agent a chance.
     #[error("the first state violated the formula in {0} episodes in a row; check the start's label")]
     AlwaysViolatedAtStart(u64),

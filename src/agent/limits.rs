@@ -23,7 +23,9 @@ pub struct OutOfRange {
 impl Config {
     /// Checks every setting against its documented range.
     pub fn validate(&self) -> Result<(), OutOfRange> {
-        let Self { target, safety, reward, replay, networks, sac, table, evaluation, stop, .. } = self;
+        let Self {
+            target, safety, reward, replay, baselines, networks, sac, table, evaluation, stop, ..
+        } = self;
         let count = |count: u64| count as f64;
         let size = |size: usize| size as f64;
         check("steps", self.steps.map(count), 1.0..=1e15)?;
@@ -44,6 +46,9 @@ impl Config {
         check("replay.guided", ends(replay.guided), 0.0..=1.0)?;
         check("replay.recent", [decimal(replay.recent)], 0.0..=1.0)?;
         check("replay.other_states", [decimal(replay.other_states)], 0.0..=1.0)?;
+        check("baselines.accepting_bonus", [decimal(baselines.accepting_bonus)], 0.0..=100.0)?;
+        check("baselines.prior", [decimal(baselines.prior)], 1e-3..=1e9)?;
+        check("baselines.shaping", [decimal(baselines.shaping)], 0.0..=1.0)?;
         check("networks.learning_rate", networks.learning_rate.map(decimal), 1e-8..=1.0)?;
         check("networks.final_rate", [decimal(networks.final_rate)], 0.0..=1.0)?;
         check("networks.input_scale", [decimal(networks.input_scale)], 1e-3..=1e3)?;

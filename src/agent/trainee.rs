@@ -11,7 +11,7 @@ use crate::argmax::argmax;
 use crate::demos::Demonstrations;
 use crate::env::{ActionSpace, Spec};
 use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace, Ramp};
-use crate::method::{Experience, Mix, Reward, Row, Stretch, Target, options};
+use crate::method::{Experience, Mix, Row, Stretch, Valuation, options};
 use crate::nn::{Architecture, Engine, Matrix, Weights};
 use crate::policy::{Policy, Rule, TableRow};
 use crate::product::{ProductMdp, Transition};
@@ -31,8 +31,7 @@ pub(super) struct Trainee {
     pub(super) experience: Experience,
     pub(super) steps: u64,
     success: Success,
-    target: Target,
-    reward: Reward,
+    valuation: Valuation,
     mix: Mix,
     learner: AnyLearner,
     rng: Generator,
@@ -124,10 +123,19 @@ impl Trainee {
         };
 
         let build = &mut |inputs, hidden: &[usize], outputs| build_with(inputs, hidden, outputs, false);
+        let mix =
+            Mix::new(method.recipe(&config.replay), &spec.actions, &experience, &derived.critic, build)?;
+        // A cloned actor needs critics only to choose jumps, and those look one move ahead.
+        let gamma = if method.clones() { 0.0 } else { derived.discount };
+        let (settings, horizon) = ((&config.reward, &config.baselines), (gamma, spec.episode_steps));
+        let reward = method.reward(settings, horizon, &experience, build)?;
         Ok(Self {
-            target: method.target(config.target.carry),
-            mix: method.mix(&config.replay, &spec.actions, &experience, &derived.critic, build)?,
-            reward: method.reward(&config.reward, &experience, build)?,
+            valuation: Valuation {
+                target: method.target(config.target.carry, &config.baselines),
+                reward,
+                gamma,
+            },
+            mix,
             config,
             derived,
             spec,
@@ -181,7 +189,7 @@ impl Trainee {
         let Transition { edge, terminated, .. } = transition;
         let made = Move { automaton_state: edge.from, action, next_label: product.label(), terminated };
         self.experience.own.push(made, product.state());
-        self.reward.record(id, transition, &self.experience);
+        self.valuation.reward.record(id, transition, &self.experience);
         self.success.record(transition);
         Ok(transition)
     }
@@ -197,18 +205,20 @@ impl Trainee {
         let standing = (self.success.share(), self.wariness());
         let weight = self.config.method.reward_weight(&self.config.reward, self.success.share());
         if weight > 0.0 && update.is_multiple_of(self.config.reward.every) {
-            self.reward.learn(experience, size, pace.learning_rate, &mut self.rng);
+            self.valuation.reward.learn(experience, size, pace.learning_rate, &mut self.rng);
         }
         self.mix.learn(update, experience, size, pace, &mut self.rng);
 
         let Scratch { rows, rewards, batch, .. } = &mut self.scratch;
         batch.actions.resize(self.spec.actions.width(), size);
-        self.mix.draw(experience, standing, &mut self.rng, rows, &mut batch.actions);
+        self.mix.draw(experience, &self.valuation.reward, standing, &mut self.rng, rows, &mut batch.actions);
+        batch.cloned =
+            if self.config.method.clones() { rows.partition_point(|row| row.demonstrated) } else { 0 };
         experience.observe(rows, &mut batch.observations);
         rewards.clear();
         rewards.resize(size, 0.0);
         if weight > 0.0 {
-            self.reward.evaluate(rows, &batch.observations, experience, rewards);
+            self.valuation.reward.evaluate(rows, &batch.observations, experience, rewards);
             rewards.iter_mut().for_each(|reward| *reward *= weight);
         }
         self.set_targets();
@@ -272,12 +282,11 @@ impl Trainee {
 
     /// Gives each drawn row its target, through the best of the options at its end.
     fn set_targets(&mut self) {
-        let Derived { discount, backup_steps, .. } = self.derived;
+        let backup_steps = self.derived.backup_steps;
         let Scratch { rows, rewards, stretches, next_rows, next_observations, batch, .. } = &mut self.scratch;
         let (experience, ldba) = (&self.experience, &self.experience.ldba);
         stretches.clear();
-        stretches
-            .extend(rows.iter().map(|&row| experience.stretch(row, backup_steps, self.target, discount)));
+        stretches.extend(rows.iter().map(|&row| self.valuation.stretch(experience, row, backup_steps)));
         next_rows.clear();
         for &Stretch { end, .. } in stretches.iter() {
             next_rows.extend(
@@ -289,8 +298,7 @@ impl Trainee {
 
         // Bounded critics see the method's range of values as [0, 1].
         let is_bounded = self.config.sac.bounded_values && self.derived.learner == LearnerKind::Sac;
-        let (low, high) =
-            if is_bounded { self.target.range(discount, self.reward.least()) } else { (0.0, 1.0) };
+        let (low, high) = if is_bounded { self.valuation.range() } else { (0.0, 1.0) };
         batch.targets.clear();
         for (stretch, &reward) in stretches.iter().zip(rewards.iter()) {
             let choices;

@@ -37,7 +37,6 @@ pub struct Ldba {
     stages: Stages,
     representatives: Vec<usize>,
     may_stop_accepting: Vec<bool>,
-    may_wait_again: Vec<bool>,
 }
 
 impl Ldba {
@@ -66,7 +65,7 @@ impl Ldba {
             stages: Stages::new(&graph, &accepting, sink),
             representatives: first_of_each(&behaviours(&states)),
             may_stop_accepting: graph.reaches(|state| !accepting[state]),
-            may_wait_again: graph.reaches(|state| !accepting[state] && Some(state) != sink),
+
             propositions,
             tested,
             nodes,
@@ -134,12 +133,6 @@ impl Ldba {
     /// Whether `state` is accepting, and stays so whatever follows, as after `a` in `F a`.
     pub fn is_universal(&self, state: usize) -> bool {
         !self.may_stop_accepting[state]
-    }
-
-    /// Whether `state` is accepting and leads only to accepting states and the sink, as after `a` in
-    /// `F a & G!z`: all that is left to do is to stay safe. Universal states are among these.
-    pub fn is_staying(&self, state: usize) -> bool {
-        self.is_accepting(state) && !self.may_wait_again[state]
     }
 
     /// The state that means "violated", unless nothing finite can violate the task.

@@ -1,6 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Backup, Target};
 use crate::demos::Demonstrations;
 use crate::env::{Moment, SimulationError};
 use crate::ldba::Ldba;
@@ -25,14 +24,6 @@ pub(crate) struct Row {
     pub(crate) demonstrated: bool,
     pub(crate) id: u64,
     pub(crate) automaton_state: usize,
-}
-
-/// One or more consecutive moves, learned from as one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stretch {
-    pub(crate) backup: Backup,
-
-    pub(crate) end: Row,
 }
 
 impl Experience {
@@ -102,24 +93,10 @@ impl Experience {
         self.encoder.encode_all(rows.iter().map(|&row| (self.state(row), row.automaton_state)), observations);
     }
 
-    /// Up to `most_steps` moves from `start`, which must have one.
-    ///
-    /// It stops where the automaton moves on or may jump, so one reward serves all its steps.
-    pub(crate) fn stretch(&self, start: Row, most_steps: usize, target: Target, gamma: f32) -> Stretch {
-        let nothing = Backup { paid: 0.0, reward_weight: 0.0, discount: 1.0 };
-        let mut stretch = Stretch { backup: nothing, end: start };
-        for made in (start.id..).take(most_steps).map_while(|id| self.replay(start).move_from(id)) {
-            let edge = self.edge(start.automaton_state, made);
-            stretch = Stretch {
-                backup: stretch.backup.then(target.backup(edge, gamma)),
-
-                end: Row { id: stretch.end.id + 1, automaton_state: edge.to, ..start },
-            };
-            if edge.to != edge.from || edge.arrival.is_final() || !self.ldba.jumps(edge.to).is_empty() {
-                break;
-            }
-        }
-        stretch
+    /// What the automaton would do on each move of the episode from `start` on, if it stayed in `start`'s state.
+    pub(super) fn edges(&self, start: Row) -> impl Iterator<Item = Edge> {
+        let moves = (start.id..).map_while(move |id| self.replay(start).move_from(id));
+        moves.map(move |made| self.edge(start.automaton_state, made))
     }
 
     fn edge(&self, from: usize, made: Move<'_>) -> Edge {

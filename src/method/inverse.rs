@@ -121,3 +121,43 @@ impl InverseModel {
 pub(super) trait Moves<'a>: ExactSizeIterator<Item = (&'a [f32], &'a [f32])> {}
 
 impl<'a, I: ExactSizeIterator<Item = (&'a [f32], &'a [f32])>> Moves<'a> for I {}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::ldba::Label;
+    use crate::method::worked::{experience, network};
+
+    use crate::replay::{Move, Replay};
+
+    #[test]
+    fn a_move_of_flatworld_is_labelled_with_its_action() {
+        let (rng, mut experience) = (&mut Generator::seed_from_u64(0), experience(""));
+        experience.own = Replay::new(2, 2, 4000);
+        experience.demonstrations = Replay::new(2, 0, 0);
+        experience.encoder = Encoder::new(2, &experience.ldba, true);
+        for _ in 0..2000 {
+            let [x, y, right, up] = [2.0, 2.0, 1.0, 1.0].map(|reach| rng.random_range(-reach..reach));
+            let made = Move {
+                automaton_state: 0,
+                action: &[right, up],
+                next_label: Label::default(),
+                terminated: false,
+            };
+            experience.own.start_episode(&[x, y]);
+            experience.own.push(made, &[x + 0.4 * right, y + 0.4 * up]);
+        }
+
+        let mut model =
+            InverseModel::new(2, &ActionSpace::Continuous(vec![-1.0..=1.0; 2]), &[64, 64], &mut network)
+                .unwrap();
+        model.standardise(&experience);
+        (0..1000).for_each(|_| model.fit(&experience, 64, 3e-3, rng));
+
+        let (moves, mut action) = ([(&[-1.0, -1.0][..], &[-0.8, -0.68][..])], [0.0; 2]);
+        model.label(moves.into_iter(), &experience.encoder, |_, element, guess| action[element] = guess);
+        assert!((action[0] - 0.5).abs() < 0.05 && (action[1] - 0.8).abs() < 0.05, "{action:?}");
+    }
+}

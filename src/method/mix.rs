@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use super::inverse::InverseModel;
-use super::{Builder, Experience, Row};
+use super::{Builder, Experience, Reward, Row};
 use crate::env::ActionSpace;
 use crate::learner::{Generator, Pace, Ramp};
 use crate::nn::{Matrix, NetworkError};
@@ -17,7 +17,10 @@ const INVERSE_EVERY: u64 = 4;
 /// The recent moves are the newest fifth.
 const RECENT_DIVISOR: usize = 5;
 
-/// What batches are drawn from. Methods other than the default use the agent's own moves alone.
+/// The draws that are made for one row, in search of a move whose reward is known.
+const ATTEMPTS: usize = 16;
+
+/// What batches are drawn from. Methods other than the default read only `capacity` and `recent`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ReplayConfig {
@@ -31,8 +34,8 @@ pub struct ReplayConfig {
     /// The share of training episodes that begin by following a demonstration to a random point
     /// of it, from 0 to 1. Default: from 0.3 to 0.
     pub guided: Ramp,
-    /// The share of the agent's moves in a batch that come from the newest fifth of its memory, from 0 to 1. It fades as caution
-    /// rises. Default: 0.75.
+    /// The share of the agent's moves in a batch that come from the newest fifth of its memory,
+    /// from 0 to 1. It fades as caution rises. Default: 0.75.
     pub recent: f32,
 }
 
@@ -48,39 +51,40 @@ impl Default for ReplayConfig {
     }
 }
 
+/// The shares of a batch that a method asks for. See [`ReplayConfig`].
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub(super) demonstrations: f32,
+    /// Whether demonstrations give way as episodes succeed, and are replayed from other states too.
+    pub(super) fades: bool,
+    /// Whether episodes may begin by following a demonstration.
+    pub(super) guides: bool,
+    pub(super) other_states: f32,
+    pub(super) recent: f32,
+}
+
 /// The rule that fills a batch.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Mix {
-    demonstrations: Option<(f32, InverseModel)>,
-    other_states: f32,
-    recent: f32,
+    recipe: Recipe,
+    inverse: Option<InverseModel>,
     live_states: Vec<usize>,
 }
 
 impl Mix {
-    /// The agent's moves, as they happened.
-    pub(super) fn real() -> Self {
-        Self { demonstrations: None, other_states: 0.0, recent: 0.0, live_states: Vec::new() }
-    }
-
-    /// Also demonstrated moves and moves replayed from other automaton states, and more of the recent ones.
-    pub(super) fn enriched(
-        config: &ReplayConfig,
+    pub(crate) fn new(
+        recipe: Recipe,
         actions: &ActionSpace,
         experience: &Experience,
         hidden: &[usize],
         build: &mut Builder<'_>,
     ) -> Result<Self, NetworkError> {
-        let (share, ldba) = (config.demonstrations, &experience.ldba);
-        let replays_demonstrations =
-            experience.demonstrations.moves() > 0 && share + config.guided.from + config.guided.to > 0.0;
-        let inverse = replays_demonstrations
-            .then(|| InverseModel::new(experience.encoder.centre.len(), actions, hidden, build))
-            .transpose()?;
+        let Experience { ldba, encoder, demonstrations, .. } = experience;
+        let needs_actions = demonstrations.moves() > 0 && (recipe.demonstrations > 0.0 || recipe.guides);
+        let inverse = needs_actions.then(|| InverseModel::new(encoder.centre.len(), actions, hidden, build));
         Ok(Self {
-            demonstrations: inverse.map(|inverse| (share, inverse)),
-            other_states: config.other_states,
-            recent: config.recent,
+            recipe,
+            inverse: inverse.transpose()?,
             live_states: (0..ldba.state_count()).filter(|&state| !ldba.is_sink(state)).collect(),
         })
     }
@@ -94,7 +98,7 @@ impl Mix {
         pace: Pace,
         rng: &mut Generator,
     ) {
-        let Some((_, inverse)) = &mut self.demonstrations else { return };
+        let Some(inverse) = &mut self.inverse else { return };
         if update == 0 {
             inverse.standardise(experience);
         }
@@ -103,13 +107,13 @@ impl Mix {
         (0..steps).for_each(|_| inverse.fit(experience, batch, pace.learning_rate, rng));
     }
 
-    /// The demonstrated states that a new episode is to follow. Without an inverse model there are none.
+    /// The demonstrated states that a new episode is to follow. Not every method has any.
     ///
     /// Replay alone values a demonstrated route at the demonstrator's pace, so a slower route that
     /// the agent has practised would win for good. Starting along the route lets it practise there too.
     pub(crate) fn guide(&self, experience: &Experience, rng: &mut Generator) -> Range<u64> {
         let demonstrations = &experience.demonstrations;
-        let last = self.demonstrations.as_ref().and_then(|_| demonstrations.sample(rng));
+        let last = self.recipe.guides.then(|| demonstrations.sample(rng)).flatten();
         last.map_or(0..0, |(last, _)| {
             let first = (0..=last).rev().take_while(|&id| demonstrations.move_from(id).is_some()).last();
             first.unwrap_or(last) + 1..last + 2
@@ -118,7 +122,7 @@ impl Mix {
 
     /// Writes the action that should lead from `state` to the demonstrated state `id`.
     pub(crate) fn follow(&mut self, state: &[f32], id: u64, experience: &Experience, action: &mut [f32]) {
-        if let Some((_, inverse)) = &mut self.demonstrations {
+        if let Some(inverse) = &mut self.inverse {
             inverse.label(
                 [(state, experience.demonstrations.state(id))].into_iter(),
                 &experience.encoder,
@@ -127,21 +131,24 @@ impl Mix {
         }
     }
 
-    /// Draws a row for each column of `actions`, and writes the action taken there.
+    /// Draws a row for each column of `actions`, and writes the action taken there. Demonstrated rows come first.
     ///
     /// `success` is the share of recent episodes that succeed, and `wariness` how far caution has risen.
     pub(crate) fn draw(
         &mut self,
         experience: &Experience,
+        reward: &Reward,
         (success, wariness): (f32, f32),
         rng: &mut Generator,
         rows: &mut Vec<Row>,
         actions: &mut Matrix,
     ) {
         rows.clear();
-        if let Some((share, inverse)) = &mut self.demonstrations {
+        let Recipe { demonstrations: share, fades, other_states, recent, .. } = self.recipe;
+        if let Some(inverse) = &mut self.inverse {
             // Once the agent succeeds its own moves are better teachers, and never mislabelled.
-            let count = (*share * (1.0 - success).powi(2) * actions.batch() as f32).round() as usize;
+            let share = if fades { share * (1.0 - success).powi(2) } else { share };
+            let count = (share * actions.batch() as f32).round() as usize;
             let moves = (0..count).filter_map(|_| experience.demonstrations.sample(rng));
             rows.extend(moves.map(|(id, made)| Row {
                 demonstrated: true,
@@ -158,21 +165,56 @@ impl Mix {
         let (own, first_own) = (&experience.own, rows.len());
         // Caution learns from old disasters, so a wary agent draws from all its memory alike.
         let recent_end =
-            first_own + ((1.0 - wariness) * self.recent * (actions.batch() - first_own) as f32) as usize;
+            first_own + ((1.0 - wariness) * recent * (actions.batch() - first_own) as f32) as usize;
         for column in first_own..actions.batch() {
-            let drawn = if column < recent_end {
-                own.sample_newest(own.moves() / RECENT_DIVISOR, rng)
-            } else {
-                own.sample(rng)
-            };
-            let Some((id, made)) = drawn else { break };
+            let among = if column < recent_end { own.moves() / RECENT_DIVISOR } else { usize::MAX };
+            let drawn = (1..=ATTEMPTS).find_map(|attempt| {
+                let (id, made) = own.sample_newest(if attempt == 1 { among } else { usize::MAX }, rng)?;
+                let state = reward.replay_state(id, made.automaton_state, rng);
+                Some((id, made, state.or((attempt == ATTEMPTS).then_some(made.automaton_state))?))
+            });
+            let Some((id, made, automaton_state)) = drawn else { break };
             made.action.iter().enumerate().for_each(|(row, &element)| actions.set(row, column, element));
-            rows.push(Row { demonstrated: false, id, automaton_state: made.automaton_state });
+            rows.push(Row { demonstrated: false, id, automaton_state });
         }
-        for row in rows {
-            if rng.random::<f32>() < self.other_states {
+        for row in &mut rows[if fades { 0 } else { first_own }..] {
+            if rng.random::<f32>() < other_states {
                 row.automaton_state = *self.live_states.choose(rng).unwrap_or(&row.automaton_state);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::method::Method;
+    use crate::method::reward::Signal;
+    use crate::method::worked::{experience, network, walk};
+
+    /// A batch of 64 rows, when half of the episodes succeed.
+    fn drawn(method: Method) -> Vec<Row> {
+        let experience = Experience { demonstrations: walk(&[&[0.0, 1.0]]), ..experience("--") };
+
+        let recipe = method.recipe(&ReplayConfig::default());
+        let mut mix = Mix::new(recipe, &ActionSpace::Discrete(2), &experience, &[4], &mut network).unwrap();
+        let (reward, mut rows) = (Reward { per_visit: 0.0, signal: Signal::None }, Vec::new());
+        let (rng, actions) = (&mut Generator::seed_from_u64(0), &mut Matrix::zeros(1, 64));
+        mix.draw(&experience, &reward, (0.5, 0.0), rng, &mut rows, actions);
+        rows
+    }
+
+    #[test]
+    fn each_method_gets_its_share_of_demonstrated_rows() {
+        let demonstrated = |method| drawn(method).iter().filter(|row| row.demonstrated).count();
+        assert_eq!([Method::Sqil, Method::Tiloil, Method::Gail].map(demonstrated), [32, 4, 0]);
+    }
+
+    #[test]
+    fn counterfactual_replay_covers_every_live_state() {
+        let states = |method| drawn(method).iter().fold(0, |seen, row| seen | 1 << row.automaton_state);
+        assert_eq!([Method::Lcer, Method::Printed].map(states), [0b1111, 0b1]);
     }
 }

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::product::{Arrival, Edge};
@@ -13,6 +15,10 @@ pub enum Target {
     Pinned,
     /// `y = R + gamma V'`, with no segments.
     Plain,
+    /// The plain target, with `gamma` applied only at accepting visits.
+    Eventual,
+    /// The plain target of a learner that ignores the formula: it looks past the sink too.
+    Blind,
 }
 
 /// A target before its unknowns are put in: `y = paid + reward_weight * R + discount * V'`.
@@ -45,7 +51,9 @@ impl Target {
             Self::Pinned if matches!(edge.arrival, Arrival::Visit | Arrival::Stay) => {
                 (gamma / (1.0 - gamma), 1.0, 0.0)
             }
-            Self::Pinned | Self::Plain => match edge.arrival {
+            Self::Blind => (0.0, 1.0, gamma),
+            Self::Eventual if edge.arrival == Arrival::Ordinary => (0.0, 1.0, 1.0),
+            Self::Pinned | Self::Plain | Self::Eventual => match edge.arrival {
                 Arrival::Satisfied => (gamma / (1.0 - gamma), 1.0, 0.0),
                 Arrival::Violated => (0.0, 1.0, 0.0),
                 _ => (0.0, 1.0, gamma),
@@ -54,10 +62,10 @@ impl Target {
         Backup { paid, reward_weight, discount }
     }
 
-    /// The least and the greatest value, for rewards between `least_reward` (at most 0) and 1.
-    pub fn range(self, gamma: f32, least_reward: f32) -> (f32, f32) {
+    /// The least and the greatest value, for rewards in this range.
+    pub fn range(self, gamma: f32, rewards: RangeInclusive<f32>) -> (f32, f32) {
         let scale = if matches!(self, Self::Carry(_)) { 1.0 } else { 1.0 / (1.0 - gamma) };
-        (scale * least_reward, scale)
+        (scale * rewards.start(), scale * rewards.end())
     }
 }
 
@@ -115,9 +123,12 @@ mod tests {
     }
 
     #[test]
-    fn no_target_bootstraps_from_the_sink() {
-        for target in [Target::Carry(0.5), Target::Pinned, Target::Plain] {
+    fn only_the_blind_target_bootstraps_from_the_sink() {
+        for target in [Target::Carry(0.5), Target::Pinned, Target::Plain, Target::Eventual] {
             assert_eq!(backup(target, false, Arrival::Violated).discount, 0.0);
+        }
+        for (from_accepting, arrival) in [(false, Arrival::Violated), (true, Arrival::Ordinary)] {
+            assert_near(backup(Target::Blind, from_accepting, arrival).value(0.8, 2.0), 2.6);
         }
     }
 

@@ -48,6 +48,11 @@ impl Edge {
 }
 
 impl Arrival {
+    /// Whether the step counts as an accepting visit.
+    pub fn is_accepting(self) -> bool {
+        matches!(self, Self::Visit | Self::Stay | Self::Satisfied)
+    }
+
     /// Whether the formula is decided, so that nothing after this step counts.
     pub fn is_final(self) -> bool {
         matches!(self, Self::Satisfied | Self::Violated)

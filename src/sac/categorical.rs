@@ -63,6 +63,19 @@ impl Categorical {
         }
         &self.gradient
     }
+
+    /// The gradient in the logits of the mean of `-log pi` of the actions `taken` in the first columns.
+    pub(super) fn cloning_gradient(&mut self, taken: &[f32]) -> &Matrix {
+        self.gradient.clone_from(&self.softmax.probability);
+        for (action, chances) in self.gradient.rows_mut().enumerate() {
+            for (column, chance) in chances.iter_mut().enumerate() {
+                let error =
+                    taken.get(column).map_or(0.0, |&taken| *chance - f32::from(taken == action as f32));
+                *chance = error / taken.len() as f32;
+            }
+        }
+        &self.gradient
+    }
 }
 
 #[cfg(test)]
@@ -81,6 +94,18 @@ mod tests {
         objective.set(1, 0, 1.0);
         let gradient = categorical.gradient(&objective, 0.7);
         assert!((gradient.get(0, 0) - 0.25).abs() < 1e-6 && (gradient.get(1, 0) + 0.25).abs() < 1e-6);
+    }
+
+    #[test]
+    fn cloning_rests_at_the_frequencies_of_the_actions() {
+        let (mut categorical, mut logits) = (Categorical::default(), Matrix::zeros(2, 4));
+        logits.row_mut(0).fill(2.0_f32.ln());
+        categorical.set(&logits);
+        let logs = &categorical.softmax.log_probability;
+        assert!(((2.0 * logs.get(0, 0) + logs.get(1, 0)) / 3.0 + 0.636_514).abs() < 1e-5);
+
+        let by_column = categorical.cloning_gradient(&[0.0, 0.0, 1.0]).row(0);
+        assert!(by_column.iter().sum::<f32>().abs() < 1e-6 && (by_column[2] - 2.0 / 9.0).abs() < 1e-6);
     }
 
     #[test]

@@ -9,6 +9,9 @@ use crate::nn::{Matrix, math};
 const CENTRE: f32 = -1.5;
 const REACH: f32 = 3.5;
 
+/// A cloned action is clamped to this, since `tanh` never reaches 1.
+const FULL_ACTION: f32 = 0.99;
+
 /// A batch of sampled actions, with what their gradient needs.
 #[derive(Default)]
 pub(super) struct Gaussian {
@@ -129,6 +132,28 @@ impl Gaussian {
         }
         &self.gradient
     }
+
+    /// The gradient in the actor's `output` of the mean of `-log pi` of the first `count` of `actions`.
+    pub(super) fn cloning_gradient(&mut self, output: &Matrix, actions: &Matrix, count: usize) -> &Matrix {
+        let (width, share) = (actions.features(), 1.0 / count as f32);
+        self.gradient.resize(2 * width, output.batch());
+        self.gradient.fill(0.0);
+        for (element, actions) in actions.rows().enumerate() {
+            for (column, action) in actions[..count].iter().enumerate() {
+                let spread = output.get(width + element, column).tanh();
+                let deviation = log_deviation(spread).exp();
+                let noise = (action.clamp(-FULL_ACTION, FULL_ACTION).atanh() - output.get(element, column))
+                    / deviation;
+                self.gradient.set(element, column, -share * noise / deviation);
+                self.gradient.set(
+                    width + element,
+                    column,
+                    share * (1.0 - noise * noise) * REACH * (1.0 - spread * spread),
+                );
+            }
+        }
+        &self.gradient
+    }
 }
 
 fn stack<'a>(top: &Matrix, bottom: &Matrix, into: &'a mut Matrix) -> &'a Matrix {
@@ -160,6 +185,16 @@ mod tests {
         assert!((gaussian.actions.get(0, 0) - 0.462_117).abs() < 1e-5);
         assert!((gaussian.log_probability[0] + 0.803_710).abs() < 1e-4);
         assert!(sampled([40.0, 0.0], 0.0).log_probability[0].is_finite());
+    }
+
+    #[test]
+    fn cloning_pulls_the_mean_towards_the_action_and_fits_the_deviation() {
+        // With deviation 1, an action 2 away before the tanh asks for a wider spread: 1 - 2^2 = -3.
+        let (spread, mut gaussian) = (1.5_f32 / 3.5, Gaussian::default());
+        let gradient =
+            gaussian.cloning_gradient(&column(&[-1.0, spread.atanh()]), &column(&[1.0_f32.tanh()]), 1);
+        assert!((gradient.get(0, 0) + 2.0).abs() < 1e-4);
+        assert!((gradient.get(1, 0) + 3.0 * 3.5 * (1.0 - spread * spread)).abs() < 1e-3);
     }
 
     #[test]

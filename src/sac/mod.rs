@@ -51,7 +51,6 @@ impl Sac {
         observation_width: usize,
         actions: &ActionSpace,
         config: SacConfig,
-
         mut build: impl FnMut(Request) -> Result<Box<dyn Network>, NetworkError>,
     ) -> Result<Self, NetworkError> {
         // A critic takes a continuous action as input, and has an output for each discrete one.
@@ -119,7 +118,7 @@ impl Learner for Sac {
     }
 
     fn update(&mut self, batch: &Batch, pace: Pace, rng: &mut Generator) -> Diagnostics {
-        let Batch { observations, actions, targets } = batch;
+        let Batch { observations, actions, targets, cloned } = batch;
         let temperature = self.temperature.value();
         let wanted_entropy = self.config.entropy.at(pace.progress);
         let output = self.actor.forward(observations);
@@ -128,21 +127,24 @@ impl Learner for Sac {
             let error = self.critics.fit(observations, Some(actions.row(0)), targets, pace);
             self.categorical.set(output);
             let entropy = self.categorical.mean_entropy();
-            let gradient = self.categorical.gradient(self.critics.objective(), temperature);
+            let gradient = match cloned {
+                0 => self.categorical.gradient(self.critics.objective(), temperature),
+                _ => self.categorical.cloning_gradient(&actions.row(0)[..*cloned]),
+            };
             (error, gradient, entropy, wanted_entropy.exp().min(1.0) * (output.features() as f32).ln())
         } else {
             let input = self.gaussian.join(observations, actions);
             let error = self.critics.fit(input, None, targets, pace);
             self.gaussian.sample(output, rng);
             let entropy = self.gaussian.mean_entropy();
-            let input = self.gaussian.beside(observations);
-            let slope = self.critics.slope(input, observations.features()..input.features());
-            (
-                error,
-                self.gaussian.gradient(slope, temperature),
-                entropy,
-                wanted_entropy * actions.features() as f32,
-            )
+            let gradient = if *cloned == 0 {
+                let input = self.gaussian.beside(observations);
+                let slope = self.critics.slope(input, observations.features()..input.features());
+                self.gaussian.gradient(slope, temperature)
+            } else {
+                self.gaussian.cloning_gradient(output, actions, *cloned)
+            };
+            (error, gradient, entropy, wanted_entropy * actions.features() as f32)
         };
 
         self.actor.backward(observations, gradient);

@@ -97,13 +97,11 @@ fn all_sixty_four_propositions_can_be_used() {
 
 #[test]
 fn accepting_states_are_told_apart_by_what_can_follow() {
-    for (formula, staying, universal) in
-        [("F a", true, true), ("F a & G!z", true, false), ("GF a & G!z", false, false)]
-    {
+    for (formula, universal) in [("F a", true), ("F a & G!z", false), ("GF a & G!z", false)] {
         let ldba = automaton(formula);
         let goal = after(&ldba, "a");
-        assert!(ldba.is_accepting(goal) && !ldba.is_staying(0) && !ldba.is_universal(0));
-        assert_eq!((ldba.is_staying(goal), ldba.is_universal(goal)), (staying, universal), "{formula}");
+        assert!(ldba.is_accepting(goal) && !ldba.is_universal(0));
+        assert_eq!(ldba.is_universal(goal), universal, "{formula}");
     }
 }
 

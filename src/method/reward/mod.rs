@@ -1,18 +1,30 @@
-//! The rewards `R(s, b)`. They are computed when a batch is drawn, since discriminators keep changing.
+//! The rewards. A discriminator's are computed when a batch is drawn, since it keeps changing.
 
+mod cycles;
 mod imitation;
+mod ledger;
+mod potential;
 mod stage;
+mod transport;
 
-pub(super) use imitation::Imitation;
 pub use stage::StageReward;
-pub(super) use stage::{Filing, Stages};
+pub(super) use {
+    cycles::Cycles,
+    imitation::Imitation,
+    potential::Potential,
+    stage::{Filing, Stages},
+    transport::Transport,
+};
+
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Experience, Row};
+use crate::ldba::Ldba;
 use crate::learner::Generator;
 use crate::nn::Matrix;
-use crate::product::Transition;
+use crate::product::{Arrival, Edge, Transition};
 
 /// The settings of the reward and its discriminators.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,30 +47,62 @@ impl Default for RewardConfig {
     }
 }
 
+/// What a method pays: something for each accepting visit, and a signal of its own.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Reward {
+    pub(super) per_visit: f32,
+    pub(super) signal: Signal,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Reward {
+pub(super) enum Signal {
+    None,
     Stages(Box<Stages>),
     Imitation(Box<Imitation>),
+    Potential(Box<Potential>),
+    Cycles(Box<Cycles>),
+    Transport(Box<Transport>),
+    /// 1 for a demonstrated move, and 0 for the agent's.
+    Origin,
+    /// Most for a move that survives with no jump left to take. It only serves to choose jumps.
+    Survival,
 }
 
 impl Reward {
-    /// The lowest reward there can be, or 0 if that is lower.
-    pub(crate) fn least(&self) -> f32 {
-        match self {
-            Self::Stages(stages) => stages.least(),
-            Self::Imitation(_) => -1.0,
-        }
+    /// The rewards that, if they lasted for ever, would give the least and the greatest value.
+    pub(crate) fn range(&self) -> RangeInclusive<f32> {
+        let (least, greatest) = match &self.signal {
+            Signal::None => (0.0, 0.0),
+            Signal::Stages(stages) => (stages.least(), 1.0),
+            Signal::Imitation(_) => (-1.0, 1.0),
+            Signal::Potential(potential) => (potential.least(), 0.0),
+            Signal::Transport(_) => (0.0, Transport::GREATEST),
+            Signal::Cycles(_) | Signal::Origin | Signal::Survival => (0.0, 1.0),
+        };
+        least..=greatest + self.per_visit
     }
 
     /// Hears of the move that the agent just made from the state `id`.
     pub(crate) fn record(&mut self, id: u64, transition: Transition, experience: &Experience) {
-        if let Self::Stages(stages) = self {
-            stages.record(id, transition, &experience.ldba);
-            if transition.is_last {
-                stages.forget_before(experience.own.ids().start);
+        match &mut self.signal {
+            Signal::Stages(stages) => {
+                stages.record(id, transition, &experience.ldba);
+                if transition.is_last {
+                    stages.forget_before(experience.own.ids().start);
+                }
             }
+            Signal::Potential(potential) => potential.record(transition, &experience.ldba),
+            Signal::Cycles(cycles) => cycles.record(id, transition.is_last, experience),
+            Signal::Transport(transport) => transport.record(id, experience),
+            Signal::None | Signal::Imitation(_) | Signal::Origin | Signal::Survival => {}
         }
+    }
+
+    /// The automaton state in which to replay the agent's move `id`, which was made in `real`, or
+    /// `None` while its reward is unknown.
+    pub(super) fn replay_state(&self, id: u64, real: usize, rng: &mut Generator) -> Option<usize> {
+        if let Signal::Cycles(cycles) = &self.signal { cycles.choose_rerun(id, rng) } else { Some(real) }
     }
 
     /// One step of the discriminators.
@@ -69,13 +113,14 @@ impl Reward {
         learning_rate: f32,
         rng: &mut Generator,
     ) {
-        match self {
-            Self::Stages(stages) => stages.learn(experience, batch, learning_rate, rng),
-            Self::Imitation(imitation) => imitation.learn(experience, batch, learning_rate, rng),
+        match &mut self.signal {
+            Signal::Stages(stages) => stages.learn(experience, batch, learning_rate, rng),
+            Signal::Imitation(imitation) => imitation.learn(experience, batch, learning_rate, rng),
+            _ => {}
         }
     }
 
-    /// Writes the reward of each of `rows`, whose observations are given.
+    /// Writes the discriminators' reward `R(s, b)` of each of `rows`, whose observations are given.
     pub(crate) fn evaluate(
         &mut self,
         rows: &[Row],
@@ -83,9 +128,24 @@ impl Reward {
         experience: &Experience,
         rewards: &mut [f32],
     ) {
-        match self {
-            Self::Stages(stages) => stages.evaluate(rows, observations, experience, rewards),
-            Self::Imitation(imitation) => imitation.evaluate(rows, experience, rewards),
+        match &mut self.signal {
+            Signal::Stages(stages) => stages.evaluate(rows, observations, experience, rewards),
+            Signal::Imitation(imitation) => imitation.evaluate(rows, experience, rewards),
+            _ => {}
         }
+    }
+
+    /// The rest of the reward of the move of `row`, whose target applies this `discount`.
+    pub(super) fn paid(&self, row: Row, edge: Edge, discount: f32, ldba: &Ldba) -> f32 {
+        let signal = match &self.signal {
+            Signal::None | Signal::Stages(_) | Signal::Imitation(_) => 0.0,
+            Signal::Potential(potential) => potential.paid(edge, discount),
+            Signal::Cycles(cycles) => cycles.paid(row),
+            Signal::Transport(transport) => transport.paid(row.id),
+            Signal::Origin => row.demonstrated.into(),
+            Signal::Survival if edge.arrival == Arrival::Violated => 0.0,
+            Signal::Survival => 1.0 / (1 + ldba.jumps(edge.from).len().min(1)) as f32,
+        };
+        signal + self.per_visit * f32::from(edge.arrival.is_accepting())
     }
 }

@@ -212,7 +212,7 @@ impl Examples {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::product::Edge;
+    use crate::method::worked::{cycle, edge};
 
     #[test]
     fn the_reward_of_stage_one_of_three() {
@@ -232,7 +232,7 @@ mod tests {
 
     /// The states in each buffer after an episode with these labels, for the three-zone cycle.
     fn filed(filing: Filing, word: &str) -> Vec<u64> {
-        let ldba = crate::ltl::translate("GF(y & XF(g & XF r)) & G!b", &["y", "g", "r", "b"]).unwrap();
+        let ldba = cycle();
         let mut stages = Stages {
             form: StageReward::Printed,
             filing,
@@ -245,7 +245,7 @@ mod tests {
         };
         let mut state = 0;
         for (id, letter) in word.char_indices() {
-            let edge = Edge::new(&ldba, state, "ygrb".chars().map(|name| name == letter).collect(), false);
+            let edge = edge((state, letter));
             stages.record(
                 id as u64,
                 Transition { edge, terminated: false, is_last: id + 1 == word.len() },
