@@ -67,7 +67,7 @@ fn ring(states: usize) -> Result<Ldba> {
 fn long_run() -> Result<()> {
     let mut config = Config::default().with_steps(1_000_000);
     // Candidate policies take memory too, which is not the replay's.
-    config.evaluation.times = 0;
+    config.evaluation.times = Some(0);
     let mut agent = agent(CYCLE, None, config)?;
     let mut advance = |steps: u32| {
         let (start, mut result) = (Instant::now(), Ok(()));

@@ -30,8 +30,26 @@ pub struct Batch {
     pub actions: Matrix,
     /// What that action turned out to be worth.
     pub targets: Vec<f32>,
-    /// Unless this is 0, the policy ignores the critic, and copies the actions of so many first moves.
-    pub cloned: usize,
+    /// How many of the first moves are demonstrated ones.
+    pub demonstrated: usize,
+    /// What the policy makes of their actions.
+    pub cloning: Cloning,
+}
+
+/// How far a policy copies demonstrated actions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cloning {
+    /// It follows the critic. Continuous actions are also pulled towards the demonstrated ones, by
+    /// this multiple of the temperature.
+    Pull(f32),
+    /// It ignores the critic, and makes the demonstrated actions as likely as it can.
+    Only,
+}
+
+impl Default for Cloning {
+    fn default() -> Self {
+        Self::Pull(0.0)
+    }
 }
 
 /// The settings that change in the course of a run.

@@ -1,4 +1,15 @@
-//! Imitation learning under temporal-logic constraints.
+//! Imitation learning under temporal-logic constraints: from an LTL formula and a few state-only
+//! demonstrations to a policy. The README has a whole program.
+//!
+//! 1. Implement [`Environment`], which has propositions and no reward.
+//! 2. Join it with a formula or an [`Ldba`] in a [`ProductMdp`].
+//! 3. Read or record [`Demonstrations`].
+//! 4. Train with [`TiLoIL`] and [`Config::default`], and read the [verdict](policy::Verdict).
+//! 5. Save the [`Policy`]. A program that only runs it needs none of this crate's features.
+//!
+//! [`check`] finds faults in an environment, [`observe`] logs and checkpoints a run, and [`tasks`]
+//! has tasks to try. [`sac`], [`tabular`], [`replay`], [`discriminator`] and [`nn`] are the parts
+//! of the learner, and can be used alone.
 
 mod argmax;
 pub mod env;
@@ -58,3 +69,7 @@ pub use {
 #[cfg(all(doctest, feature = "onnx"))]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(all(doctest, feature = "train"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

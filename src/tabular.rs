@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::argmax::argmax;
-use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace, Ramp};
+use crate::learner::{Batch, Cloning, Diagnostics, Generator, Learner, Pace, Ramp};
 use crate::nn::Matrix;
 
 /// The settings of a [`Table`].
@@ -104,9 +104,9 @@ impl Learner for Table {
                 None => self.rows.entry(self.key.clone()).or_insert(vec![0.0; self.actions]),
             };
             let entry = &mut row[action as usize];
-            if batch.cloned > 0 {
+            if batch.cloning == Cloning::Only {
                 // The entries count the demonstrated actions, so the best is the most frequent.
-                *entry += f32::from(column < batch.cloned);
+                *entry += f32::from(column < batch.demonstrated);
                 continue;
             }
             squared_error += (target - *entry).powi(2);
@@ -127,8 +127,12 @@ mod tests {
         let rng = &mut Generator::seed_from_u64(0);
         let mut actions = Matrix::zeros(1, 3);
         actions.set(0, 0, 1.0);
-        let batch =
-            Batch { observations: Matrix::zeros(1, 3), actions, targets: vec![1.0, 0.75, 0.75], cloned: 0 };
+        let batch = Batch {
+            observations: Matrix::zeros(1, 3),
+            actions,
+            targets: vec![1.0, 0.75, 0.75],
+            ..Batch::default()
+        };
         let mut table = Table::new(2, TableConfig::default());
         table.update(&batch, Pace { progress: 0.0, learning_rate: 0.0, caution: 0.0 }, rng);
 
@@ -145,7 +149,7 @@ mod tests {
         let (mut table, pace) =
             (Table::new(2, TableConfig::default()), Pace { progress: 0.0, learning_rate: 0.0, caution: 0.0 });
         table.update(
-            &Batch { observations, actions, targets: vec![0.0; 5], cloned: 4 },
+            &Batch { observations, actions, targets: vec![0.0; 5], demonstrated: 4, cloning: Cloning::Only },
             pace,
             &mut Generator::seed_from_u64(0),
         );

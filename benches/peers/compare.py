@@ -37,9 +37,7 @@ def main() -> None:
             ratios = " | ".join(f"{steps / rate:.1f}x" for rate in theirs)
             print(f"| {count} | {index + 1} | {rates} | {ratios} |", flush=True)
     ratio = ours["policy_actions"] / predictions
-    print(
-        f"\nSB3's `predict` takes {1e6 / predictions:.0f} us, {ratio:.0f} times as long."
-    )
+    print(f"\nSB3's `predict` takes {1e6 / predictions:.0f} us, {ratio:.0f} times as long.")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 import torch
+
 from peer import MODULES, Vector
 
 TIME_LIMIT = 300
@@ -30,7 +31,9 @@ class Cycle(gymnasium.Env[Vector, Vector]):
         self.action_space = gymnasium.spaces.Box(-1, 1, (2,), np.float32)
         self.reset()
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)
         self.position: Vector = np.array([-1, -1], np.float32)
         self.awaited = self.steps = 0
@@ -61,7 +64,14 @@ def safe_laps(model: Any) -> float:
 
 def race(library: str) -> str:
     sac = importlib.import_module(MODULES[library]).SAC
-    model = sac("MlpPolicy", Cycle(), learning_starts=1000, batch_size=64, policy_kwargs={"net_arch": [64, 64]}, seed=0)
+    model = sac(
+        "MlpPolicy",
+        Cycle(),
+        learning_starts=1000,
+        batch_size=64,
+        policy_kwargs={"net_arch": [64, 64]},
+        seed=0,
+    )
     start, best = time.perf_counter(), 0.0
     while best < 4 and time.perf_counter() - start < TIME_LIMIT:
         model.learn(STEPS_BETWEEN_EVALUATIONS, reset_num_timesteps=False)

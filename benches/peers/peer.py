@@ -36,9 +36,7 @@ class Drift(gymnasium.Env[Vector, Vector]):
     """Each element of the state drifts towards an element of the action."""
 
     def __init__(self, observations: int, actions: int) -> None:
-        self.observation_space = gymnasium.spaces.Box(
-            -1, 1, (observations,), np.float32
-        )
+        self.observation_space = gymnasium.spaces.Box(-1, 1, (observations,), np.float32)
         self.action_space = gymnasium.spaces.Box(-1, 1, (actions,), np.float32)
         self.followed = np.arange(observations) % actions
         self.state: Vector = np.zeros(observations, np.float32)
@@ -93,9 +91,7 @@ def policy_actions(library: str) -> float:
     model = build(library, POLICY)
     state = model.observation_space.sample()
     model.predict(state, deterministic=True)
-    return rate(
-        lambda count: [model.predict(state, deterministic=True) for _ in range(count)]
-    )
+    return rate(lambda count: [model.predict(state, deterministic=True) for _ in range(count)])
 
 
 def main() -> None:

@@ -81,7 +81,7 @@ impl PlainSac {
                 observations,
                 actions: Matrix::zeros(shape.actions, shape.batch),
                 targets: vec![0.0; shape.batch],
-                cloned: 0,
+                ..Batch::default()
             },
         };
         learner.act_at_random(RANDOM_STEPS);

@@ -1,6 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use crate::env::{ActionSpace, Spec};
 use crate::method::{BaselineConfig, Method, ReplayConfig, RewardConfig};
 use crate::nn::EngineKind;
 use crate::sac::SacConfig;
@@ -9,7 +8,9 @@ use crate::tabular::TableConfig;
 /// Every setting of a run. The default is meant for any task.
 ///
 /// A setting left at `None` is derived from the environment and the demonstrations;
-/// [`TiLoIL::config`](super::TiLoIL::config) shows the result.
+/// [`TiLoIL::config`](super::TiLoIL::config) shows the result. Below, a task is *large* if a state
+/// and an action have over 16 numbers. `L` is the mean length of a demonstrated segment, or a third
+/// of an episode if none is complete.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
@@ -34,6 +35,9 @@ pub struct Config {
     /// The share of episodes with random detours while none succeeds, from 0 to 1. It fades to
     /// nothing as a quarter of them do. Default: 0.75.
     pub detours: f32,
+    /// Nine in ten training episodes end after this many steps in one waiting automaton state, at
+    /// least 1. Default: `3 L`, and at least 64.
+    pub patience: Option<usize>,
     /// What the critics are taught.
     pub target: TargetConfig,
     /// How violations are kept rare.
@@ -66,17 +70,17 @@ pub enum LearnerKind {
     Table,
 }
 
-/// The settings of the critics' target. `L` is the mean length of a demonstrated segment, or a
-/// third of an episode if none is complete, and at least 32.
+/// The settings of the critics' target. Here `L` is at least 32.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TargetConfig {
-    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 8 / L`.
+    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 8 / L`, or `1 - 4 / L` for a large task.
     pub discount: Option<f32>,
     /// The most steps in a backup, from 1 to 1,000. Default: `L / 50`, from 1 to 8.
     pub backup_steps: Option<usize>,
-    /// The share of a visit's value that depends on what follows, from 0 to 1. Default: 0.85.
-    pub carry: f32,
+    /// The share of a visit's value that depends on what follows, from 0 to 1. Default: 0.85, or
+    /// 0.5 for a large task.
+    pub carry: Option<f32>,
 }
 
 /// The settings of caution, which makes rare disasters weigh more on the critics.
@@ -94,7 +98,7 @@ pub struct SafetyConfig {
     pub after: Option<f32>,
 }
 
-/// The settings of the networks. A task is large if a state and an action have over 16 numbers.
+/// The settings of the networks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NetworkConfig {
@@ -108,8 +112,9 @@ pub struct NetworkConfig {
     pub learning_rate: Option<f32>,
     /// The share of it that is left at the end, from 0 to 1. Default: 0.05.
     pub final_rate: f32,
-    /// The standard deviation that states are scaled to, from 0.001 to 1,000. Default: 2.
-    pub input_scale: f32,
+    /// The standard deviation that states are scaled to, from 0.001 to 1,000. Default: 2, or 1 for a
+    /// large task.
+    pub input_scale: Option<f32>,
     /// Octaves of triangle waves that are added to the inputs, from 0 to 8. Default: 2 for states of
     /// up to three numbers, which experience covers densely, and otherwise 0.
     pub waves: Option<usize>,
@@ -121,10 +126,11 @@ pub struct NetworkConfig {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EvaluationConfig {
-    /// How often the policy is tried during a run, up to 10,000. At 0 the last policy is kept. Default: 50.
-    pub times: u64,
+    /// How often the policy is tried during a run, up to 10,000. At 0 the last policy is kept.
+    /// Default: 50, or 20 for a large task.
+    pub times: Option<u64>,
     /// The episodes that the kept policy must have been tried on, where episodes vary. Default: as
-    /// many as take four times the training steps, from 100 to 1,000.
+    /// many as take four times the training steps, from 100 to 1,000; or 60 for a large task.
     pub confirmation_episodes: Option<usize>,
     /// The fresh episodes of the final verdict, at least 1. Default: 100.
     pub episodes: usize,
@@ -152,7 +158,8 @@ impl Default for Config {
             warm_up: None,
             batch: 64,
             detours: 0.75,
-            target: TargetConfig { discount: None, backup_steps: None, carry: 0.85 },
+            patience: None,
+            target: TargetConfig { discount: None, backup_steps: None, carry: None },
             safety: SafetyConfig { caution: None, after: None },
             reward: RewardConfig::default(),
             replay: ReplayConfig::default(),
@@ -163,13 +170,13 @@ impl Default for Config {
                 layer_norm: true,
                 learning_rate: None,
                 final_rate: 0.05,
-                input_scale: 2.0,
+                input_scale: None,
                 waves: None,
                 overshoot: 0.15,
             },
             sac: SacConfig::default(),
             table: TableConfig::default(),
-            evaluation: EvaluationConfig { times: 50, confirmation_episodes: None, episodes: 100 },
+            evaluation: EvaluationConfig { times: None, confirmation_episodes: None, episodes: 100 },
             stop: StopConfig::default(),
         }
     }
@@ -183,6 +190,7 @@ impl Config {
             method: Method::Printed,
             warm_up: Some(2000),
             detours: 0.0,
+            patience: Some(1_000_000_000),
             target: TargetConfig { discount: Some(0.99), backup_steps: Some(1), ..default.target },
             safety: SafetyConfig { caution: Some(0.0), ..default.safety },
             reward: RewardConfig { every: 1, ..default.reward },
@@ -193,7 +201,7 @@ impl Config {
                 layer_norm: false,
                 learning_rate: Some(3e-4),
                 final_rate: 1.0,
-                input_scale: 1.0,
+                input_scale: Some(1.0),
                 waves: Some(0),
                 overshoot: 0.0,
             },
@@ -211,62 +219,4 @@ impl Config {
     pub fn with_steps(self, steps: u64) -> Self {
         Self { steps: Some(steps), ..self }
     }
-
-    /// Fills in every setting that was left to be derived, and returns those as plain values.
-    pub(super) fn derive(
-        &mut self,
-        spec: &Spec,
-        demonstrated_segment_length: Option<f32>,
-        episodes_vary: bool,
-    ) -> Derived {
-        let length = demonstrated_segment_length.unwrap_or(spec.episode_steps as f32 / 3.0).clamp(32.0, 1e4);
-        let is_large = spec.state_width + spec.actions.width() > 16;
-        let is_tabular = spec.finite_states && matches!(spec.actions, ActionSpace::Discrete(_));
-        let steps = *self.steps.get_or_insert((400 * spec.episode_steps as u64).clamp(20_000, 500_000));
-        let actor = self.networks.actor.get_or_insert(vec![if is_large { 128 } else { 64 }; 2]).clone();
-        Derived {
-            steps,
-            learner: *self.learner.get_or_insert(if is_tabular {
-                LearnerKind::Table
-            } else {
-                LearnerKind::Sac
-            }),
-            warm_up: *self.warm_up.get_or_insert(steps.div_ceil(2).min(1000)),
-            discount: *self.target.discount.get_or_insert(1.0 - 8.0 / length),
-            backup_steps: *self
-                .target
-                .backup_steps
-                .get_or_insert(((length / 50.0).round() as usize).clamp(1, 8)),
-            caution: *self.safety.caution.get_or_insert(if episodes_vary { 100.0 } else { 0.0 }),
-            cautious_after: *self
-                .safety
-                .after
-                .get_or_insert((1.0 - 20_000.0 / steps as f32).clamp(0.5, 0.75)),
-            waves: *self.networks.waves.get_or_insert(if spec.state_width <= 3 { 2 } else { 0 }),
-            learning_rate: *self.networks.learning_rate.get_or_insert(if is_large { 1e-3 } else { 3e-3 }),
-            confirmation_episodes: *self
-                .evaluation
-                .confirmation_episodes
-                .get_or_insert((4 * steps / spec.episode_steps as u64).clamp(100, 1000) as usize),
-            critic: self.networks.critic.get_or_insert(actor.clone()).clone(),
-            actor,
-        }
-    }
-}
-
-/// The settings that depend on the task, as a run uses them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Derived {
-    pub(super) steps: u64,
-    pub(super) learner: LearnerKind,
-    pub(super) warm_up: u64,
-    pub(super) discount: f32,
-    pub(super) backup_steps: usize,
-    pub(super) caution: f32,
-    pub(super) cautious_after: f32,
-    pub(super) waves: usize,
-    pub(super) learning_rate: f32,
-    pub(super) actor: Vec<usize>,
-    pub(super) critic: Vec<usize>,
-    pub(super) confirmation_episodes: usize,
 }

@@ -2,10 +2,12 @@
 
 pub mod checkpoint;
 mod config;
+mod derived;
 mod detour;
 mod error;
 mod keeper;
 mod limits;
+mod patience;
 mod report;
 mod success;
 pub(crate) mod toml;
@@ -224,7 +226,7 @@ impl TiLoIL {
 
     fn is_evaluation_due(&self) -> bool {
         let due_by = |step: u64| {
-            u128::from(step) * u128::from(self.config().evaluation.times) / u128::from(self.budget())
+            u128::from(step) * u128::from(self.trainee.derived.evaluations) / u128::from(self.budget())
         };
         let last = self.history.curve.last().map_or(0, |point| point.step);
         self.steps() >= self.trainee.derived.warm_up && due_by(self.steps()) > due_by(last)

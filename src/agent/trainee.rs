@@ -3,14 +3,15 @@ use std::ops::Range;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use super::config::Derived;
+use super::derived::Derived;
 use super::detour::Detours;
+use super::patience::Patience;
 use super::success::Success;
 use super::{Config, LearnerKind, TrainError};
 use crate::argmax::argmax;
 use crate::demos::Demonstrations;
 use crate::env::{ActionSpace, Spec};
-use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace, Ramp};
+use crate::learner::{Batch, Cloning, Diagnostics, Generator, Learner, Pace, Ramp};
 use crate::method::{Experience, Mix, Row, Stretch, Valuation, options};
 use crate::nn::{Architecture, Engine, Matrix, Weights};
 use crate::policy::{Policy, Rule, TableRow};
@@ -52,6 +53,7 @@ struct Scratch {
     /// The demonstrated states that this episode has yet to follow.
     guide: Range<u64>,
     detours: Option<Detours>,
+    patience: Patience,
     observation: Vec<f32>,
     action: Vec<f32>,
     rescaled_action: Vec<f32>,
@@ -85,11 +87,12 @@ impl Trainee {
         let mut experience =
             Experience::new(product, demonstrations, config.replay.capacity, method.shares_codes())?;
         let episodes_vary = config.safety.caution.is_none() && product.episodes_vary(config.seed)?;
-        let derived = config.derive(&spec, experience.demonstrated_segment_length(), episodes_vary);
+        let derived =
+            Derived::new(&mut config, &spec, experience.demonstrated_segment_length(), episodes_vary);
         if derived.learner == LearnerKind::Sac {
             experience.encoder = experience
                 .encoder
-                .with_waves(derived.waves, networks.input_scale)
+                .with_waves(derived.waves, derived.input_scale)
                 .with_overshoot(networks.overshoot);
         }
 
@@ -126,15 +129,11 @@ impl Trainee {
         let mix =
             Mix::new(method.recipe(&config.replay), &spec.actions, &experience, &derived.critic, build)?;
         // A cloned actor needs critics only to choose jumps, and those look one move ahead.
-        let gamma = if method.clones() { 0.0 } else { derived.discount };
+        let gamma = if method.cloning(derived.cloning) == Cloning::Only { 0.0 } else { derived.discount };
         let (settings, horizon) = ((&config.reward, &config.baselines), (gamma, spec.episode_steps));
         let reward = method.reward(settings, horizon, &experience, build)?;
         Ok(Self {
-            valuation: Valuation {
-                target: method.target(config.target.carry, &config.baselines),
-                reward,
-                gamma,
-            },
+            valuation: Valuation { target: method.target(derived.carry, &config.baselines), reward, gamma },
             mix,
             config,
             derived,
@@ -150,11 +149,12 @@ impl Trainee {
 
     pub(super) fn start_episode(&mut self, state: &[f32]) {
         self.experience.own.start_episode(state);
-        let share = self.config.replay.guided.at(self.progress());
+        let share = self.derived.guided * (1.0 - self.progress());
         let is_guided = self.steps >= self.derived.warm_up && self.rng.random::<f32>() < share;
         self.scratch.guide = if is_guided { self.mix.guide(&self.experience, &mut self.rng) } else { 0..0 };
         let share = self.config.detours * (1.0 - 4.0 * self.success.share());
         self.scratch.detours = (self.rng.random::<f32>() < share).then(Detours::default);
+        self.scratch.patience = Patience::new(self.derived.patience, &mut self.rng);
     }
 
     /// Jumps if that pays, acts, stores the move, and files its segment if that ends.
@@ -166,7 +166,8 @@ impl Trainee {
             automaton_state: product.automaton_state(),
         }))?;
 
-        let Scratch { guide, detours, observation, action, rescaled_action, .. } = &mut self.scratch;
+        let Scratch { guide, detours, patience, observation, action, rescaled_action, .. } =
+            &mut self.scratch;
         action.resize(self.spec.actions.width(), 0.0);
         if let Some(id) = guide.next() {
             self.mix.follow(product.state(), id, &self.experience, action);
@@ -185,7 +186,7 @@ impl Trainee {
 
         let mut transition = product.step(rescaled_action)?;
         self.steps += 1;
-        transition.is_last |= self.steps >= self.derived.steps;
+        transition.is_last |= patience.runs_out(transition.edge) || self.steps >= self.derived.steps;
         let Transition { edge, terminated, .. } = transition;
         let made = Move { automaton_state: edge.from, action, next_label: product.label(), terminated };
         self.experience.own.push(made, product.state());
@@ -199,11 +200,12 @@ impl Trainee {
     pub(super) fn learn(&mut self) -> Option<Diagnostics> {
         let update = self.steps.checked_sub(self.derived.warm_up)?;
         if update == 0 && self.derived.learner == LearnerKind::Sac {
-            self.experience.standardise(self.config.networks.input_scale);
+            self.experience.standardise(self.derived.input_scale);
         }
         let (pace, size, experience) = (self.pace(), self.config.batch, &self.experience);
         let standing = (self.success.share(), self.wariness());
-        let weight = self.config.method.reward_weight(&self.config.reward, self.success.share());
+        let Derived { reward_weight, reward_fades, cloning, .. } = self.derived;
+        let weight = self.config.method.reward_weight(reward_weight, reward_fades, self.success.share());
         if weight > 0.0 && update.is_multiple_of(self.config.reward.every) {
             self.valuation.reward.learn(experience, size, pace.learning_rate, &mut self.rng);
         }
@@ -212,8 +214,8 @@ impl Trainee {
         let Scratch { rows, rewards, batch, .. } = &mut self.scratch;
         batch.actions.resize(self.spec.actions.width(), size);
         self.mix.draw(experience, &self.valuation.reward, standing, &mut self.rng, rows, &mut batch.actions);
-        batch.cloned =
-            if self.config.method.clones() { rows.partition_point(|row| row.demonstrated) } else { 0 };
+        batch.demonstrated = rows.partition_point(|row| row.demonstrated);
+        batch.cloning = self.config.method.cloning(cloning);
         experience.observe(rows, &mut batch.observations);
         rewards.clear();
         rewards.resize(size, 0.0);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::inverse::InverseModel;
 use super::{Builder, Experience, Reward, Row};
 use crate::env::ActionSpace;
-use crate::learner::{Generator, Pace, Ramp};
+use crate::learner::{Generator, Pace};
 use crate::nn::{Matrix, NetworkError};
 
 /// The inverse model's steps before the first update, and the updates per step of it after that.
@@ -29,11 +29,14 @@ pub struct ReplayConfig {
     /// The share of a batch that is demonstrated moves while no episode succeeds, from 0 to 1. It
     /// fades with the square of the share that fail. Default: 0.25.
     pub demonstrations: f32,
+    /// The actor's [pull](crate::learner::Cloning::Pull) towards the actions of those moves, from 0
+    /// to 1,000,000. Default: 0, or 1,000 for a large task.
+    pub cloning: Option<f32>,
     /// The share of a batch that is replayed from a random automaton state, from 0 to 1. Default: 0.1.
     pub other_states: f32,
     /// The share of training episodes that begin by following a demonstration to a random point
-    /// of it, from 0 to 1. Default: from 0.3 to 0.
-    pub guided: Ramp,
+    /// of it, from 0 to 1. It falls to nothing over the run. Default: 0.5, or 0.3 for a large task.
+    pub guided: Option<f32>,
     /// The share of the agent's moves in a batch that come from the newest fifth of its memory,
     /// from 0 to 1. It fades as caution rises. Default: 0.75.
     pub recent: f32,
@@ -44,8 +47,9 @@ impl Default for ReplayConfig {
         Self {
             capacity: 1_000_000,
             demonstrations: 0.25,
+            cloning: None,
             other_states: 0.1,
-            guided: Ramp { from: 0.3, to: 0.0 },
+            guided: None,
             recent: 0.75,
         }
     }

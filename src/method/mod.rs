@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use self::mix::Recipe;
 use self::reward::{Cycles, Filing, Imitation, Potential, Signal, Stages, Transport};
 use crate::discriminator::Discriminator;
+use crate::learner::Cloning;
 use crate::nn::{Network, NetworkError};
 
 /// A way to learn. All run on the same loop and the same learner.
@@ -82,9 +83,12 @@ impl Method {
         matches!(self, Self::Tiloil | Self::Lcer) || self.only_imitates()
     }
 
-    /// Whether the actor copies demonstrated actions instead of following the critics.
-    pub(crate) fn clones(self) -> bool {
-        self == Self::Bc
+    pub(crate) fn cloning(self, pull: f32) -> Cloning {
+        match self {
+            Self::Tiloil => Cloning::Pull(pull),
+            Self::Bc => Cloning::Only,
+            _ => Cloning::default(),
+        }
     }
 
     fn only_imitates(self) -> bool {
@@ -137,10 +141,13 @@ impl Method {
         Ok(Reward { per_visit, signal })
     }
 
-    /// The reward's weight when the share `success` of recent episodes succeed. Ours fades, so
-    /// that the demonstrations guide the search but do not cap the result.
-    pub(crate) fn reward_weight(self, config: &RewardConfig, success: f32) -> f32 {
-        if self == Self::Tiloil { config.weight * (1.0 - 2.0 * success).max(0.0) } else { 1.0 }
+    /// The reward's weight when the share `success` of recent episodes succeed.
+    pub(crate) fn reward_weight(self, weight: f32, fades: bool, success: f32) -> f32 {
+        match self {
+            Self::Tiloil if fades => weight * (1.0 - 2.0 * success).max(0.0),
+            Self::Tiloil => weight,
+            _ => 1.0,
+        }
     }
 
     pub(crate) fn recipe(self, config: &ReplayConfig) -> Recipe {
@@ -149,7 +156,7 @@ impl Method {
             Self::Tiloil => Recipe {
                 demonstrations: config.demonstrations,
                 fades: true,
-                guides: config.guided.from + config.guided.to > 0.0,
+                guides: config.guided != Some(0.0),
                 other_states: config.other_states,
                 ..real
             },

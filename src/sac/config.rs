@@ -1,7 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use crate::learner::Ramp;
-
 /// The settings of [`Sac`](super::Sac).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,9 +16,12 @@ pub struct SacConfig {
     pub temperature: f32,
     /// Adjust the temperature so that the policy has the entropy below. Default: true.
     pub learn_temperature: bool,
-    /// The entropy wanted per action element, from -10 to 0.69. For `n` discrete actions, the
-    /// setting `h` asks for `exp(h) ln n`. Default: from -1.5 to -4.
-    pub entropy: Ramp,
+    /// The entropy wanted per action element at the start, from -10 to 0.69. For `n` discrete actions,
+    /// the setting `h` asks for `exp(h) ln n`. Default: -1.5, or -0.5 for a large task; -1 outside a
+    /// [`TiLoIL`](crate::TiLoIL) run.
+    pub first_entropy: Option<f32>,
+    /// The same at the end. Default: -4, or -2.5 for a large task; -1 outside a run.
+    pub last_entropy: Option<f32>,
     /// How far the target critics move towards the critics per update, from 1e-6 to 1. Default: 0.02.
     pub target_rate: f32,
     /// How far the deployed actor moves towards the learning one per update, from 1e-6 to 1. Default: 0.01.
@@ -35,7 +36,8 @@ impl Default for SacConfig {
             soft_values: false,
             temperature: 0.05,
             learn_temperature: true,
-            entropy: Ramp { from: -1.5, to: -4.0 },
+            first_entropy: None,
+            last_entropy: None,
             target_rate: 0.02,
             actor_rate: 0.01,
         }

@@ -133,6 +133,23 @@ impl Gaussian {
         &self.gradient
     }
 
+    /// Adds to the last gradient a pull of the means towards the first `count` of `actions`.
+    pub(super) fn add_pull(
+        &mut self,
+        output: &Matrix,
+        actions: &Matrix,
+        count: usize,
+        weight: f32,
+    ) -> &Matrix {
+        let (share, count) = (weight / output.batch() as f32, if weight > 0.0 { count } else { 0 });
+        for ((slopes, means), actions) in self.gradient.rows_mut().zip(output.rows()).zip(actions.rows()) {
+            for ((slope, mean), action) in slopes.iter_mut().zip(means).zip(&actions[..count]) {
+                *slope += share * (mean.tanh() - action);
+            }
+        }
+        &self.gradient
+    }
+
     /// The gradient in the actor's `output` of the mean of `-log pi` of the first `count` of `actions`.
     pub(super) fn cloning_gradient(&mut self, output: &Matrix, actions: &Matrix, count: usize) -> &Matrix {
         let (width, share) = (actions.features(), 1.0 / count as f32);
@@ -195,6 +212,13 @@ mod tests {
             gaussian.cloning_gradient(&column(&[-1.0, spread.atanh()]), &column(&[1.0_f32.tanh()]), 1);
         assert!((gradient.get(0, 0) + 2.0).abs() < 1e-4);
         assert!((gradient.get(1, 0) + 3.0 * 3.5 * (1.0 - spread * spread)).abs() < 1e-3);
+    }
+
+    #[test]
+    fn the_pull_is_the_weight_times_the_distance_from_the_action() {
+        let mut gaussian = Gaussian { gradient: column(&[1.0, 7.0]), ..Gaussian::default() };
+        let gradient = gaussian.add_pull(&column(&[0.0, 0.0]), &column(&[0.25]), 1, 2.0);
+        assert_eq!([gradient.get(0, 0), gradient.get(1, 0)], [0.5, 7.0]);
     }
 
     #[test]

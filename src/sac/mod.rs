@@ -15,7 +15,7 @@ use self::critics::Critics;
 use self::gaussian::Gaussian;
 use self::temperature::Temperature;
 use crate::env::ActionSpace;
-use crate::learner::{Batch, Diagnostics, Generator, Learner, Pace};
+use crate::learner::{Batch, Cloning, Diagnostics, Generator, Learner, Pace, Ramp};
 use crate::nn::{Matrix, Network, NetworkError, Weights};
 
 /// An actor, two critics with their targets, and a temperature.
@@ -118,18 +118,20 @@ impl Learner for Sac {
     }
 
     fn update(&mut self, batch: &Batch, pace: Pace, rng: &mut Generator) -> Diagnostics {
-        let Batch { observations, actions, targets, cloned } = batch;
+        let Batch { observations, actions, targets, demonstrated, cloning } = batch;
         let temperature = self.temperature.value();
-        let wanted_entropy = self.config.entropy.at(pace.progress);
+        let [from, to] =
+            [self.config.first_entropy, self.config.last_entropy].map(|entropy| entropy.unwrap_or(-1.0));
+        let wanted_entropy = Ramp { from, to }.at(pace.progress);
         let output = self.actor.forward(observations);
 
         let (critic_error, gradient, entropy, wanted_entropy) = if self.discrete {
             let error = self.critics.fit(observations, Some(actions.row(0)), targets, pace);
             self.categorical.set(output);
             let entropy = self.categorical.mean_entropy();
-            let gradient = match cloned {
-                0 => self.categorical.gradient(self.critics.objective(), temperature),
-                _ => self.categorical.cloning_gradient(&actions.row(0)[..*cloned]),
+            let gradient = match cloning {
+                Cloning::Only => self.categorical.cloning_gradient(&actions.row(0)[..*demonstrated]),
+                Cloning::Pull(_) => self.categorical.gradient(self.critics.objective(), temperature),
             };
             (error, gradient, entropy, wanted_entropy.exp().min(1.0) * (output.features() as f32).ln())
         } else {
@@ -137,12 +139,14 @@ impl Learner for Sac {
             let error = self.critics.fit(input, None, targets, pace);
             self.gaussian.sample(output, rng);
             let entropy = self.gaussian.mean_entropy();
-            let gradient = if *cloned == 0 {
+            let gradient = if let Cloning::Pull(weight) = cloning {
                 let input = self.gaussian.beside(observations);
                 let slope = self.critics.slope(input, observations.features()..input.features());
-                self.gaussian.gradient(slope, temperature)
+                self.gaussian.gradient(slope, temperature);
+                // The temperature follows the size of the critics' slope, so the pull keeps in step with it.
+                self.gaussian.add_pull(output, actions, *demonstrated, weight * temperature)
             } else {
-                self.gaussian.cloning_gradient(output, actions, *cloned)
+                self.gaussian.cloning_gradient(output, actions, *demonstrated)
             };
             (error, gradient, entropy, wanted_entropy * actions.features() as f32)
         };

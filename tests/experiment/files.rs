@@ -23,8 +23,9 @@ fn every_axis_multiplies() {
 
 #[test]
 fn a_section_of_settings_can_vary_as_a_whole() {
-    let runs = runs("task = 'carlo'\n[vary]\nreplay.guided = [{ from = 0, to = 0 }, { from = 0, to = 1 }]");
-    assert_eq!(runs.iter().map(|(_, config)| config.replay.guided.to).collect::<Vec<_>>(), [0.0, 1.0]);
+    let runs =
+        runs("task = 'carlo'\n[vary]\ntable.exploration = [{ from = 0, to = 0 }, { from = 0, to = 1 }]");
+    assert_eq!(runs.iter().map(|(_, config)| config.table.exploration.to).collect::<Vec<_>>(), [0.0, 1.0]);
 }
 
 #[test]

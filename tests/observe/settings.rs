@@ -22,8 +22,8 @@ fn refusal(text: &str) -> String {
 #[test]
 fn a_file_changes_only_what_it_names() {
     let mut expected = Config::paper();
-    expected.sac.entropy.to = -3.0;
-    assert_eq!(Config::paper().with_toml("[sac]\nentropy = { to = -3 }").unwrap(), expected);
+    expected.table.exploration.to = 0.0;
+    assert_eq!(Config::paper().with_toml("[table]\nexploration = { to = 0 }").unwrap(), expected);
     assert_eq!(Config::paper().with_toml("").unwrap(), Config::paper());
     assert_eq!(Config::paper().with_toml("warm_up = 'auto'").unwrap().warm_up, None);
 }

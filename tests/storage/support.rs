@@ -96,7 +96,7 @@ impl Kind {
         (config.seed, config.steps, config.warm_up, config.batch) = (7, Some(STEPS), Some(50), 8);
         (config.networks.actor, config.networks.critic) = (Some(vec![6]), Some(vec![5, 4]));
         (config.reward.hidden, config.replay.capacity) = (vec![3], 100);
-        config.evaluation.times = 5;
+        config.evaluation.times = Some(5);
         (config.evaluation.confirmation_episodes, config.evaluation.episodes) = (Some(20), 5);
         config
     }

@@ -32,9 +32,12 @@ use crate::product::{Arrival, Edge, Transition};
 pub struct RewardConfig {
     /// The discriminator's weight within a stage, from 0 to 0.5. Default: 1/3.
     pub beta: f32,
-    /// The weight `w` of the default method's reward while no episode succeeds, from 0 to 1. It
-    /// fades to nothing as half of them do. Other methods keep a weight of 1. Default: 0.1.
-    pub weight: f32,
+    /// The weight `w` of the default method's reward, from 0 to 1. Other methods keep a weight of 1.
+    /// Default: 0.1, or 1 for a large task.
+    pub weight: Option<f32>,
+    /// Whether `w` fades to nothing as half of the episodes come to succeed, so that the
+    /// demonstrations do not cap the result. Default: true, or false for a large task.
+    pub fades: Option<bool>,
     /// A discriminator's hidden layers. Default: one of 32.
     pub hidden: Vec<usize>,
     /// Updates of the learner per step of the discriminators, at least 1. Default: 4.
@@ -43,7 +46,7 @@ pub struct RewardConfig {
 
 impl Default for RewardConfig {
     fn default() -> Self {
-        Self { beta: 1.0 / 3.0, weight: 0.1, hidden: vec![32], every: 4 }
+        Self { beta: 1.0 / 3.0, weight: None, fades: None, hidden: vec![32], every: 4 }
     }
 }
 
