@@ -2,6 +2,7 @@
 #![cfg(feature = "train")]
 
 mod bad_input;
+mod baselines;
 mod determinism;
 mod invariance;
 mod line;

@@ -43,7 +43,7 @@ fn a_jump_is_taken_at_the_right_time() {
 
 #[test]
 fn the_nearer_of_two_ways_is_chosen() {
-    assert_scores("flatworld-disjunction", "steps=12000", 44.0);
+    assert_scores("flatworld-disjunction", "", 44.0);
 }
 
 #[test]

@@ -71,10 +71,23 @@ pub enum Kind {
     Discrete,
     Table,
     Printed,
+    Drl2,
+    Cycler,
+    Gail,
+    Pwil,
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Continuous, Self::Discrete, Self::Table, Self::Printed];
+    pub const ALL: [Self; 8] = [
+        Self::Continuous,
+        Self::Discrete,
+        Self::Table,
+        Self::Printed,
+        Self::Drl2,
+        Self::Cycler,
+        Self::Gail,
+        Self::Pwil,
+    ];
 
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -82,8 +95,8 @@ impl Kind {
 
     pub fn yard(self) -> Yard {
         let actions = match self {
-            Self::Continuous | Self::Printed => ActionSpace::continuous([0.0..=5.0, -3.0..=-1.0]),
             Self::Discrete | Self::Table => ActionSpace::Discrete(4),
+            _ => ActionSpace::continuous([0.0..=5.0, -3.0..=-1.0]),
         };
         let mut spec = Spec::new(2, actions, ["left", "right", "top", "pit"], 10);
         spec.finite_states = self == Self::Table;
@@ -93,6 +106,9 @@ impl Kind {
     /// Tiny networks, and a replay so short that it wraps.
     pub fn config(self) -> Config {
         let mut config = if self == Self::Printed { Config::paper() } else { Config::default() };
+        if !matches!(self, Self::Continuous | Self::Discrete | Self::Table) {
+            config.set(&format!("method={}", self.name())).unwrap();
+        }
         (config.seed, config.steps, config.warm_up, config.batch) = (7, Some(STEPS), Some(50), 8);
         (config.networks.actor, config.networks.critic) = (Some(vec![6]), Some(vec![5, 4]));
         (config.reward.hidden, config.replay.capacity) = (vec![3], 100);

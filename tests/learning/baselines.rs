@@ -1,0 +1,60 @@
+//! No rival is a straw man: each learns a task that suits it.
+
+use tiloil::agent::TrainError;
+use tiloil::method::MethodError;
+use tiloil::{Demonstrations, ProductMdp, TiLoIL};
+
+use crate::config;
+use crate::line::{Line, PATROL};
+
+#[track_caller]
+fn assert_learns(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) {
+    let product = ProductMdp::new(Line::default(), formula).unwrap();
+    let config = config(&format!("{changes} steps=10000 stop.visits={visits}"));
+    let verdict = TiLoIL::new(product, demonstrations, config).unwrap().train().unwrap().verdict;
+    assert!(verdict.is_satisfying() && verdict.episodes.visits >= visits, "{changes}: {verdict}");
+}
+
+#[test]
+fn those_that_read_the_formula_patrol_without_demonstrations() {
+    for method in ["lcer", "drl2", "cycler"] {
+        assert_learns(&format!("method={method}"), PATROL, &Demonstrations::default(), 4.0);
+    }
+}
+
+#[test]
+fn those_that_copy_moves_repeat_a_demonstrated_lap() {
+    for method in ["sqil", "bc"] {
+        assert_learns(&format!("method={method}"), PATROL, &Line::default().demonstration(), 1.0);
+    }
+}
+
+#[test]
+fn those_that_match_states_go_to_a_goal_and_rest_there() {
+    let rest = Demonstrations::new([(0..60_u8).map(|step| [0.0, f32::from(step.min(8)) / 10.0])]).unwrap();
+    for method in ["gail", "pwil"] {
+        assert_learns(&format!("method={method}"), "GF right & G!edge", &rest, 45.0);
+    }
+}
+
+#[test]
+fn each_half_of_the_printed_method_patrols() {
+    for method in ["no-segment", "no-stage"] {
+        assert_learns(
+            &format!("method={method}"),
+            "GF(left & XF right)",
+            &Line::default().demonstration(),
+            2.0,
+        );
+    }
+}
+
+#[test]
+fn imitation_of_nothing_is_refused() {
+    for method in ["gail", "pwil", "sqil", "bc"] {
+        let product = ProductMdp::new(Line::default(), PATROL).unwrap();
+        let refusal =
+            TiLoIL::new(product, &Demonstrations::default(), config(&format!("method={method}"))).err();
+        assert!(matches!(refusal, Some(TrainError::Method(MethodError::NeedsDemonstrations))), "{method}");
+    }
+}
