@@ -84,8 +84,7 @@ impl Trainee {
         let spec = product.spec().clone();
         demonstrations.check_width(&spec)?;
         let (method, networks) = (config.method, config.networks.clone());
-        let mut experience =
-            Experience::new(product, demonstrations, config.replay.capacity, method.shares_codes())?;
+        let mut experience = Experience::new(product, demonstrations, config.replay.capacity, method)?;
         let episodes_vary = config.safety.caution.is_none() && product.episodes_vary(config.seed)?;
         let derived =
             Derived::new(&mut config, &spec, experience.demonstrated_segment_length(), episodes_vary);

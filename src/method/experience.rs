@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::Method;
 use crate::demos::Demonstrations;
 use crate::env::{Moment, SimulationError};
 use crate::ldba::Ldba;
@@ -32,7 +33,7 @@ impl Experience {
         product: &ProductMdp,
         demonstrations: &Demonstrations,
         capacity: usize,
-        share_codes: bool,
+        method: Method,
     ) -> Result<Self, SimulationError> {
         let (spec, ldba) = (product.spec(), product.ldba());
         let state_count = demonstrations.episodes().iter().map(|episode| episode.states().len()).sum();
@@ -43,17 +44,27 @@ impl Experience {
             };
             let labels = demonstration.states().enumerate().map(label).collect::<Result<Vec<_>, _>>()?;
             let run = ldba.run(&labels);
-            let mut states = demonstration.states();
-            states.next().inspect(|first| lifted.start_episode(first));
-            for ((state, &next_label), pair) in states.zip(&labels[1..]).zip(run.states().windows(2)) {
+            let states: Vec<_> = demonstration.states().collect();
+            let (mut rest, longest_rest) = (0, method.longest_rest());
+            lifted.start_episode(states[0]);
+            for ((ends, &next_label), pair) in
+                states.windows(2).zip(&labels[1..]).zip(run.states().windows(2))
+            {
+                let was_skipping = rest > longest_rest;
+                rest = if ldba.is_accepting(pair[1]) { rest + 1 } else { 0 };
+                if rest > longest_rest {
+                    continue;
+                } else if was_skipping {
+                    lifted.start_episode(ends[0]);
+                }
                 // What follows a violation still shows how to move, so it is replayed from the start.
                 let leads_on = |&from: &usize| !ldba.is_sink(from) && ldba.next(from, next_label) == pair[1];
                 let automaton_state = options(ldba, pair[0]).find(leads_on).unwrap_or(0);
-                lifted.push(Move { automaton_state, action: &[], next_label, terminated: false }, state);
+                lifted.push(Move { automaton_state, action: &[], next_label, terminated: false }, ends[1]);
             }
         }
         Ok(Self {
-            encoder: Encoder::new(spec.state_width, ldba, share_codes),
+            encoder: Encoder::new(spec.state_width, ldba, method.shares_codes()),
             ldba: ldba.clone(),
             own: Replay::new(spec.state_width, spec.actions.width(), capacity),
             demonstrations: lifted,
@@ -111,4 +122,21 @@ impl Experience {
 /// The automaton states that the next move can start from: `state` itself, then its jumps' targets.
 pub(crate) fn options(ldba: &Ldba, state: usize) -> impl Iterator<Item = usize> {
     std::iter::once(state).chain(ldba.jumps(state).iter().copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_default_method_skips_most_of_a_long_rest() {
+        let task = crate::tasks::find("flatworld-cycle").unwrap();
+        let product = ProductMdp::new(task.simulator().unwrap(), "GF y").unwrap();
+        let (outside, inside) = ([-1.0, -1.0], [-0.85, 0.15]);
+        let states = [vec![outside], vec![inside; 100], vec![outside, inside]].concat();
+        let demonstrations = Demonstrations::new([states]).unwrap();
+        let kept = |method| Experience::new(&product, &demonstrations, 2, method).unwrap().demonstrations;
+        assert_eq!([Method::Tiloil, Method::Printed].map(|method| kept(method).moves()), [64 + 2, 102]);
+        assert_eq!(kept(Method::Tiloil).move_from(64), None);
+    }
 }

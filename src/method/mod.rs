@@ -91,6 +91,12 @@ impl Method {
         }
     }
 
+    /// The most accepting steps in a row that are kept of a demonstration. A long rest in a goal
+    /// would crowd out the way there, and teach the discriminator to like standing still.
+    fn longest_rest(self) -> usize {
+        if self == Self::Tiloil { 64 } else { usize::MAX }
+    }
+
     fn only_imitates(self) -> bool {
         matches!(self, Self::Gail | Self::Pwil | Self::Sqil | Self::Bc)
     }
