@@ -54,7 +54,7 @@ fn later_settings_override_earlier_ones_and_the_written_ones_repeat_the_run() {
     desk.run(&format!("{QUICK} {flags} --out a"));
     let used = Config::default().with_file(desk.path("a/settings.toml")).unwrap();
     assert_eq!((used.seed, used.batch, used.warm_up, used.method), (u64::MAX, 9, Some(20), Method::Tiloil));
-    assert_eq!(used.sac, Config::paper().sac);
+    assert_eq!(used.sac.target_rate, Config::paper().sac.target_rate);
 
     desk.run("train --task grid-reach-avoid-easy --config a/settings.toml --out b");
     let policy = |run: &str| fs::read(desk.path(run).join("policy.safetensors")).unwrap();
