@@ -5,6 +5,7 @@ mod bad_input;
 mod baselines;
 mod determinism;
 mod invariance;
+mod large;
 mod line;
 mod stopping;
 mod tasks;
