@@ -74,7 +74,8 @@ pub enum LearnerKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TargetConfig {
-    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 8 / L`, or `1 - 4 / L` for a large task.
+    /// The discount `gamma`, from 0 to 0.99999. Default: `1 - 8 / L`, or `1 - 4 / L` for a large task
+    /// and where an accepting state may both repeat and be left.
     pub discount: Option<f32>,
     /// The most steps in a backup, from 1 to 1,000. Default: `L / 50`, from 1 to 8.
     pub backup_steps: Option<usize>,

@@ -2,7 +2,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Config, LearnerKind};
 use crate::env::{ActionSpace, Spec};
+use crate::ldba::Ldba;
 use crate::learner::Ramp;
+use crate::method::Experience;
 
 /// The defaults that depend on a task's size.
 ///
@@ -84,7 +86,7 @@ impl Derived {
     pub(super) fn new(
         config: &mut Config,
         spec: &Spec,
-        demonstrated_segment_length: Option<f32>,
+        experience: &Experience,
         episodes_vary: bool,
     ) -> Self {
         let Config {
@@ -102,8 +104,10 @@ impl Derived {
             ..
         } = config;
         let regime = if spec.state_width + spec.actions.width() > 16 { LARGE } else { SMALL };
-        let segment = demonstrated_segment_length.unwrap_or(spec.episode_steps as f32 / 3.0);
+        let segment = experience.demonstrated_segment_length().unwrap_or(spec.episode_steps as f32 / 3.0);
         let length = segment.clamp(32.0, 1e4);
+        // An agent that is paid for each step of a rest must look past it, or it crashes on leaving.
+        let horizons = if has_passing_rest(&experience.ldba) { LARGE.horizons } else { regime.horizons };
         let is_tabular = spec.finite_states && matches!(spec.actions, ActionSpace::Discrete(_));
         let steps = *steps.get_or_insert((400 * spec.episode_steps as u64).clamp(20_000, 500_000));
         let confirmation =
@@ -116,7 +120,7 @@ impl Derived {
             learner: *learner.get_or_insert(if is_tabular { LearnerKind::Table } else { LearnerKind::Sac }),
             warm_up: *warm_up.get_or_insert(steps.div_ceil(2).min(1000)),
             patience: *patience.get_or_insert((3.0 * segment).clamp(64.0, 1e9) as usize),
-            discount: *target.discount.get_or_insert(1.0 - regime.horizons / length),
+            discount: *target.discount.get_or_insert(1.0 - horizons / length),
             backup_steps: *target.backup_steps.get_or_insert(((length / 50.0).round() as usize).clamp(1, 8)),
             carry: *target.carry.get_or_insert(regime.carry),
             reward_weight: *reward.weight.get_or_insert(regime.reward_weight),
@@ -133,5 +137,25 @@ impl Derived {
             evaluations: *evaluation.times.get_or_insert(regime.evaluations),
             confirmation_episodes: *evaluation.confirmation_episodes.get_or_insert(confirmation as usize),
         }
+    }
+}
+
+/// Whether an accepting state may both repeat and be left for a waiting one, as in `GF a`.
+fn has_passing_rest(ldba: &Ldba) -> bool {
+    let is_waiting = |state| !ldba.is_accepting(state) && !ldba.is_sink(state);
+    (0..ldba.state_count()).filter(|&state| ldba.is_accepting(state)).any(|state| {
+        ldba.successors(state).any(|next| next == state) && ldba.successors(state).any(is_waiting)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rest_passes_only_where_the_goal_may_be_left_and_sought_again() {
+        let passes = |formula| has_passing_rest(&crate::ltl::translate(formula, &["a", "b"]).unwrap());
+        assert_eq!(["GF a & G!b", "G(a -> F b)"].map(passes), [true; 2]);
+        assert_eq!(["F a & G!b", "FG a", "GF(a & XF b)"].map(passes), [false; 3]);
     }
 }

@@ -86,8 +86,7 @@ impl Trainee {
         let (method, networks) = (config.method, config.networks.clone());
         let mut experience = Experience::new(product, demonstrations, config.replay.capacity, method)?;
         let episodes_vary = config.safety.caution.is_none() && product.episodes_vary(config.seed)?;
-        let derived =
-            Derived::new(&mut config, &spec, experience.demonstrated_segment_length(), episodes_vary);
+        let derived = Derived::new(&mut config, &spec, &experience, episodes_vary);
         if derived.learner == LearnerKind::Sac {
             experience.encoder = experience
                 .encoder
