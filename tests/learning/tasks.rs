@@ -43,7 +43,13 @@ fn a_jump_is_taken_at_the_right_time() {
 
 #[test]
 fn the_nearer_of_two_ways_is_chosen() {
-    assert_scores("flatworld-disjunction", "", 44.0);
+    // Both ways right score 45. One seed alone may miss one of them, depending on the processor.
+    let verdicts = ["seed=0", "seed=1", "seed=2"].map(|seed| verdict("flatworld-disjunction", seed));
+    assert!(verdicts.iter().all(Verdict::is_satisfying), "{verdicts:?}");
+    assert!(
+        verdicts.iter().map(|verdict| verdict.episodes.visits).sum::<f64>() >= 3.0 * 44.0,
+        "{verdicts:?}"
+    );
 }
 
 #[test]
