@@ -54,7 +54,9 @@ fn later_settings_override_earlier_ones_and_the_written_ones_repeat_the_run() {
     desk.run(&format!("{QUICK} {flags} --out a"));
     let used = Config::default().with_file(desk.path("a/settings.toml")).unwrap();
     assert_eq!((used.seed, used.batch, used.warm_up, used.method), (u64::MAX, 9, Some(20), Method::Tiloil));
-    assert_eq!(used.sac.target_rate, Config::paper().sac.target_rate);
+    let mut sac = Config::paper().sac;
+    (sac.first_entropy, sac.last_entropy) = (Some(-1.5), Some(-4.0));
+    assert_eq!(used.sac, sac);
 
     desk.run("train --task grid-reach-avoid-easy --config a/settings.toml --out b");
     let policy = |run: &str| fs::read(desk.path(run).join("policy.safetensors")).unwrap();

@@ -48,7 +48,7 @@ def check_batch(controller, calls):
 
     alone = zip(*(run([row]) for row in range(len(states))), strict=True)
     for together, rows in zip(run(slice(None)), alone, strict=True):
-        np.testing.assert_allclose(together, np.concatenate(rows), rtol=0, atol=FAR_TOLERANCE)
+        np.testing.assert_allclose(together, np.concatenate(rows), rtol=0, atol=TOLERANCE)
 
 
 def check_command_line(model, controller, call):
