@@ -34,8 +34,8 @@ impl Shape {
         Architecture { inputs, hidden: hidden.to_vec(), outputs, layer_norm: false }
     }
 
-    /// The operations in the matrix products that an update cannot do without. Biases, activations,
-    /// Adam and padding do not count.
+    /// The operations in the matrix products of an update, with zeros multiplied like any number.
+    /// Biases, activations, Adam and padding do not count.
     pub fn useful_flops(&self) -> f64 {
         let [actor, critic] = [true, false]
             .map(|is_actor| self.network(is_actor).layer_shapes().map(|(from, to)| from * to).sum::<usize>());

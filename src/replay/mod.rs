@@ -96,11 +96,13 @@ impl Replay {
     }
 
     /// The state with an id from [`ids`](Self::ids).
+    #[inline]
     pub fn state(&self, id: u64) -> &[f32] {
         bytemuck::cast_slice(&self.slot(id)[..self.state_width])
     }
 
     /// The move made in the state with this id, or `None` if its episode went no further.
+    #[inline]
     pub fn move_from(&self, id: u64) -> Option<Move<'_>> {
         let (action, &[low, high, packed]) = self.slot(id)[self.state_width..].split_last_chunk()?;
         (packed & HAS_MOVE != 0).then(|| Move {
@@ -122,9 +124,8 @@ impl Replay {
             return None;
         }
         let newest = self.end.saturating_sub(count.clamp(1, self.capacity) as u64)..self.end;
-        let mut ranges = std::iter::repeat_n(newest, 16).chain(std::iter::repeat(self.ids()));
-        ranges.find_map(|ids| {
-            let id = rng.random_range(ids);
+        (0..).find_map(|attempt| {
+            let id = rng.random_range(if attempt < 16 { newest.clone() } else { self.ids() });
             Some((id, self.move_from(id)?))
         })
     }
@@ -133,12 +134,15 @@ impl Replay {
         self.state_width + self.action_width + EXTRA_WORDS
     }
 
+    #[inline]
     fn place(&self, id: u64) -> (usize, Range<usize>) {
-        let slot = (id % self.capacity as u64) as usize;
+        // Most runs never fill the ring, and so are spared the division.
+        let slot = if id < self.capacity as u64 { id } else { id % self.capacity as u64 } as usize;
         let start = slot % PAGE_SLOTS * self.slot_words();
         (slot / PAGE_SLOTS, start..start + self.slot_words())
     }
 
+    #[inline]
     fn slot(&self, id: u64) -> &[u32] {
         let (page, words) = self.place(id);
         &self.pages[page][words]

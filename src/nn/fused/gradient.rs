@@ -3,19 +3,17 @@
 // Indices with constant bounds unroll, which keeps a square of vectors in registers.
 #![allow(clippy::needless_range_loop)]
 
+use super::by_sample::SCRATCH;
 use super::parameters::Block;
 use super::product::{Factors, Finish, Product};
 use super::row::{Row, WIDTH};
+use super::sparse::{SparseProduct, Terms};
 use super::strip::Strip;
-use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
+use super::transpose::Transpose;
+use crate::nn::simd::{InstructionSet, Lanes, MAX_LANES, Square, Vector, vectorized};
 
-/// The lanes of the widest vector.
-const MAX_LANES: usize = 16;
 /// For a block with no more rows than this, dot products cost less than transposing an operand.
 const FEW_ROWS: usize = 10;
-
-/// As many vectors as a vector has lanes, and then unused ones.
-type Square<S> = [Vector<S>; MAX_LANES];
 
 /// Sets one block of the gradient from strips that have been run forward and back.
 pub(super) fn sum_block(instructions: InstructionSet, strips: &[Strip], block: &mut Block) {
@@ -36,33 +34,25 @@ pub(super) fn sum_block(instructions: InstructionSet, strips: &[Strip], block: &
             ));
         }
     } else {
-        let mut by_sample = [Row::ZERO; WIDTH];
-        for (per_row, per_column, samples, accumulate) in operands {
-            let transposed = &mut by_sample;
-            vectorized!(instructions, |simd| transpose(simd, per_column, samples, transposed));
-            let (factors, inputs) = (Factors::RowPerOutput(per_row), &by_sample[..samples]);
-            Product { factors, inputs, columns: columns.len(), accumulate, finish: Finish::Keep }
-                .write(instructions, sums);
-        }
-    }
-}
-
-/// Copies the first `columns` columns of up to 64 rows into the rows of `transposed`.
-#[inline(always)]
-fn transpose<S: Lanes>(simd: S, rows: &[Row], columns: usize, transposed: &mut [Row; WIDTH]) {
-    let (lanes, zero) = (S::F32_LANES, Vector::splat(simd, 0.0));
-    for (group, rows) in rows.chunks(lanes).enumerate() {
-        for vector in 0..columns.div_ceil(lanes) {
-            let mut square = [zero; MAX_LANES];
-            for index in 0..lanes {
-                square[index] = rows.get(index).unwrap_or(&Row::ZERO).load(simd, vector);
+        let follows_relu = *layer > 0 && *layer + 2 < strips[0].gradients.len();
+        SCRATCH.with_borrow_mut(|scratch| {
+            let mut terms = Terms::NONE;
+            for (factors, per_column, samples, accumulate) in operands {
+                let inputs = &mut scratch.turned[..samples];
+                Transpose::of(per_column).write(instructions, inputs);
+                if follows_relu && columns.len() == WIDTH {
+                    for (factors, sums) in factors.chunks(WIDTH).zip(sums.chunks_mut(WIDTH)) {
+                        terms.find(instructions, factors, samples);
+                        SparseProduct { factors, terms: &terms, inputs, accumulate }
+                            .write(instructions, sums);
+                    }
+                } else {
+                    let factors = Factors::RowPerOutput(factors);
+                    Product { factors, inputs, columns: columns.len(), accumulate, finish: Finish::Keep }
+                        .write(instructions, sums);
+                }
             }
-            // Each perfect shuffle rotates the bits of (row, lane) by one place.
-            let square = shuffle::<S, 16>(shuffle::<S, 8>(shuffle::<S, 4>(shuffle::<S, 2>(square))));
-            for index in 0..lanes {
-                transposed[vector * lanes + index].store(group, square[index]);
-            }
-        }
+        });
     }
 }
 
@@ -93,18 +83,6 @@ fn dot_products<S: Lanes>(
             sums.store(group, if accumulate { sums.load(simd, group) + total } else { total });
         }
     }
-}
-
-/// Interleaves the two halves of a square, if it has at least `LANES` lanes.
-#[inline(always)]
-fn shuffle<S: Lanes, const LANES: usize>(square: Square<S>) -> Square<S> {
-    let (half, mut shuffled) = (S::F32_LANES / 2, square);
-    if LANES <= S::F32_LANES {
-        for index in 0..half {
-            [shuffled[2 * index], shuffled[2 * index + 1]] = square[index].zip(square[index + half]);
-        }
-    }
-    shuffled
 }
 
 /// Adds up pairs of lanes to fit `LANES` vectors into half as many, if the square has so many.

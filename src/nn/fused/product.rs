@@ -24,6 +24,26 @@ pub(super) enum Finish<'a> {
     WhereActive(&'a [Row]),
 }
 
+impl Finish<'_> {
+    /// The same for the outputs from `row` on.
+    pub fn skip(self, row: usize) -> Self {
+        if let Self::WhereActive(activations) = self { Self::WhereActive(&activations[row..]) } else { self }
+    }
+
+    /// Finishes the `vector`th vector of an output row.
+    #[inline(always)]
+    pub fn apply<S: Lanes>(self, sum: Vector<S>, row: usize, vector: usize) -> Vector<S> {
+        let zero = sum.constant(0.0);
+        match self {
+            Self::Keep => sum,
+            Self::Relu => sum.at_least(0.0),
+            Self::WhereActive(activations) => {
+                zero.if_below(activations[row].load(sum.simd, vector), sum, zero)
+            }
+        }
+    }
+}
+
 /// `outputs[m] = finish(Σ factor(m, k) * inputs[k])`, over whole rows.
 #[derive(Clone, Copy)]
 pub(super) struct Product<'a> {
@@ -46,6 +66,12 @@ impl Product<'_> {
         let vectors = self.columns.div_ceil(S::F32_LANES);
         let mut vector = 0;
         while vector < vectors {
+            // A lone row needs a wider tile to keep enough sums in flight.
+            if const { 8 * S::F32_LANES <= WIDTH } && outputs.len() == 1 && vectors - vector > 4 {
+                self.tile::<S, 1, 8>(simd, outputs, 0, vector);
+                vector += 8;
+                continue;
+            }
             vector += match (vectors - vector).min(S::TILE_VECTORS) {
                 4 if const { S::TILE_VECTORS >= 4 } => self.tiles::<S, 4>(simd, outputs, vector),
                 3 if const { S::TILE_VECTORS >= 3 } => self.tiles::<S, 3>(simd, outputs, vector),
@@ -123,12 +149,10 @@ impl Product<'_> {
         }
         match self.finish {
             Finish::Keep => {}
-            Finish::Relu => each_sum!(|m, v| sums[m][v] = sums[m][v].at_least(0.0)),
+            Finish::Relu => each_sum!(|m, v| sums[m][v] = Finish::Relu.apply(sums[m][v], m, v)),
             Finish::WhereActive(activations) => {
-                let activations = &activations[row..][..ROWS];
-                each_sum!(|m, v| {
-                    sums[m][v] = zero.if_below(activations[m].load(simd, vector + v), sums[m][v], zero)
-                });
+                let finish = Finish::WhereActive(&activations[row..][..ROWS]);
+                each_sum!(|m, v| sums[m][v] = finish.apply(sums[m][v], m, vector + v));
             }
         }
         each_sum!(|m, v| outputs[m].store(vector + v, sums[m][v]));

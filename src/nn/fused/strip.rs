@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::by_sample::{self, Direction};
 use super::normalize::Normalization;
 use super::parameters::{Block, Parameters};
 use super::product::{Factors, Finish, Product};
@@ -48,7 +49,20 @@ impl Strip {
             let (inputs, outputs) = (&before[layer], &mut after[0][..units]);
             let normalization = self.normalizations.get_mut(layer);
             let finish = if normalization.is_some() { Finish::Keep } else { Finish::Relu };
-            rows_to_columns(instructions, parameters.layer(layer), inputs, outputs, columns, finish);
+            let blocks = parameters.layer(layer);
+            if layer > 0 && by_sample::pays(instructions, units) {
+                let inputs = &inputs[..hidden[layer - 1]];
+                by_sample::cross(
+                    instructions,
+                    (blocks, Direction::Forward),
+                    inputs,
+                    outputs,
+                    columns,
+                    finish,
+                );
+            } else {
+                rows_to_columns(instructions, blocks, inputs, outputs, columns, finish);
+            }
             if let Some(normalization) = normalization {
                 normalization.forward(instructions, outputs);
             }
@@ -78,6 +92,19 @@ impl Strip {
         let finish = if layer == 0 { Finish::Keep } else { Finish::WhereActive(&self.activations[layer]) };
         if layer == parameters.architecture.hidden.len() {
             rows_to_columns(self.instructions, blocks, known, wanted, columns, finish);
+        } else if layer > 0
+            && self.normalizations.is_empty()
+            && by_sample::pays(self.instructions, wanted.len())
+        {
+            // Normalisation would have spread the gradient over the idle units too.
+            by_sample::cross(
+                self.instructions,
+                (blocks, Direction::Backward),
+                known,
+                wanted,
+                columns,
+                finish,
+            );
         } else {
             let first = inputs.start;
             columns_to_rows(self.instructions, blocks, known, &mut wanted[inputs], first, columns, finish);
@@ -103,10 +130,7 @@ fn rows_to_columns(
     finish: Finish<'_>,
 ) {
     for (block, outputs) in blocks.iter().zip(outputs.chunks_mut(WIDTH)) {
-        let finish = match finish {
-            Finish::WhereActive(activations) => Finish::WhereActive(&activations[block.columns.start..]),
-            other => other,
-        };
+        let finish = finish.skip(block.columns.start);
         Product { factors: Factors::RowPerInput(&block.rows), inputs, columns, accumulate: false, finish }
             .write(instructions, outputs);
     }

@@ -1,5 +1,18 @@
 //! The little that kernels need to know about each instruction set.
 
+use super::Vector;
+#[cfg(target_arch = "x86_64")]
+use {
+    bytemuck::cast,
+    std::arch::x86_64::{__m256i, __m512i},
+};
+
+/// The lanes of the widest vector.
+pub(in crate::nn) const MAX_LANES: usize = 16;
+
+/// As many vectors as a vector has lanes, and then unused ones.
+pub(in crate::nn) type Square<S> = [Vector<S>; MAX_LANES];
+
 /// An instruction set, as a kernel sees it.
 pub(in crate::nn) trait Lanes: pulp::Simd {
     /// How many vectors wide a six-row tile of sums can be and still stay in registers.
@@ -7,6 +20,37 @@ pub(in crate::nn) trait Lanes: pulp::Simd {
 
     /// Interleaves two vectors: `a0 b0 a1 b1 ...`, in two halves.
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2];
+
+    /// See [`Vector::at_least`].
+    #[inline(always)]
+    fn at_least(self, vector: Vector<Self>, floor: Vector<Self>) -> Vector<Self> {
+        vector.if_below(floor, floor, vector)
+    }
+
+    /// Lane `j` of vector `i` becomes lane `i` of vector `j`.
+    #[inline(always)]
+    fn transpose(self, square: Square<Self>) -> Square<Self> {
+        // Each perfect shuffle rotates the bits of (vector, lane) by one place.
+        shuffle::<Self, 16>(shuffle::<Self, 8>(shuffle::<Self, 4>(shuffle::<Self, 2>(square))))
+    }
+
+    /// A bit for each number that is not zero, the lowest for the first. It may be set for -0 too.
+    #[inline(always)]
+    fn nonzero(self, numbers: &[f32; 64]) -> u64 {
+        numbers.iter().rfold(0, |bits, number| bits << 1 | u64::from(number.to_bits() != 0))
+    }
+}
+
+/// Interleaves the two halves of a square, if it has at least `LANES` lanes.
+#[inline(always)]
+fn shuffle<S: Lanes, const LANES: usize>(square: Square<S>) -> Square<S> {
+    let (half, mut shuffled) = (S::F32_LANES / 2, square);
+    if LANES <= S::F32_LANES {
+        for index in 0..half {
+            [shuffled[2 * index], shuffled[2 * index + 1]] = square[index].zip(square[index + half]);
+        }
+    }
+    shuffled
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -15,12 +59,20 @@ impl Lanes for pulp::x86::V4 {
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
-        use bytemuck::cast;
         const LOW: [u32; 16] = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
         const HIGH: [u32; 16] = [8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31];
         let low = self.avx512f._mm512_permutex2var_ps(cast(a), cast(LOW), cast(b));
         let high = self.avx512f._mm512_permutex2var_ps(cast(a), cast(HIGH), cast(b));
         [cast(low), cast(high)]
+    }
+
+    #[inline(always)]
+    fn nonzero(self, numbers: &[f32; 64]) -> u64 {
+        let (vectors, mut bits) = (cast::<_, [__m512i; 4]>(*numbers), 0);
+        for vector in vectors.into_iter().rev() {
+            bits = bits << 16 | u64::from(self.avx512f._mm512_test_epi32_mask(vector, vector));
+        }
+        bits
     }
 }
 
@@ -30,7 +82,6 @@ impl Lanes for pulp::x86::V3 {
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
-        use bytemuck::cast;
         // Unpacking works within each 128-bit half, so the halves are then put in order.
         let low = self.avx._mm256_unpacklo_ps(cast(a), cast(b));
         let high = self.avx._mm256_unpackhi_ps(cast(a), cast(b));
@@ -38,6 +89,45 @@ impl Lanes for pulp::x86::V3 {
             cast(self.avx._mm256_permute2f128_ps::<0x20>(low, high)),
             cast(self.avx._mm256_permute2f128_ps::<0x31>(low, high)),
         ]
+    }
+
+    /// The instruction returns its second operand when either is NaN.
+    #[inline(always)]
+    fn at_least(self, vector: Vector<Self>, floor: Vector<Self>) -> Vector<Self> {
+        Vector { lanes: cast(self.avx._mm256_max_ps(cast(floor.lanes), cast(vector.lanes))), ..vector }
+    }
+
+    /// Crossing between the 128-bit halves is slow, so it is done once, and two shuffles stay within them.
+    #[inline(always)]
+    fn transpose(self, mut square: Square<Self>) -> Square<Self> {
+        for index in 0..4 {
+            let (a, b) = (cast(square[index].lanes), cast(square[index + 4].lanes));
+            square[index].lanes = cast(self.avx._mm256_permute2f128_ps::<0x20>(a, b));
+            square[index + 4].lanes = cast(self.avx._mm256_permute2f128_ps::<0x31>(a, b));
+        }
+        for _ in 0..2 {
+            let before = square;
+            for (to, from) in [(0, 0), (2, 1), (4, 4), (6, 5)] {
+                let (a, b) = (cast(before[from].lanes), cast(before[from + 2].lanes));
+                square[to].lanes = cast(self.avx._mm256_unpacklo_ps(a, b));
+                square[to + 1].lanes = cast(self.avx._mm256_unpackhi_ps(a, b));
+            }
+        }
+        square
+    }
+
+    #[inline(always)]
+    fn nonzero(self, numbers: &[f32; 64]) -> u64 {
+        const IN_ORDER: [u32; 8] = [0, 4, 1, 5, 2, 6, 3, 7];
+        let (avx2, halves, mut zeros) = (self.avx2, cast::<_, [[__m256i; 4]; 2]>(*numbers), 0);
+        for [a, b, c, d] in halves.into_iter().rev() {
+            // Packing saturates, so only zero becomes a zero byte.
+            let bytes = avx2._mm256_packs_epi16(avx2._mm256_packs_epi32(a, b), avx2._mm256_packs_epi32(c, d));
+            let bytes = avx2._mm256_permutevar8x32_epi32(bytes, cast(IN_ORDER));
+            let is_zero = avx2._mm256_cmpeq_epi8(bytes, cast([0_u8; 32]));
+            zeros = zeros << 32 | u64::from(avx2._mm256_movemask_epi8(is_zero).cast_unsigned());
+        }
+        !zeros
     }
 }
 

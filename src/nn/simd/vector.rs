@@ -60,8 +60,7 @@ impl<S: Lanes> Vector<S> {
     /// Raises lanes below `floor` to it. NaN stays NaN, so that a diverged network is noticed.
     #[inline(always)]
     pub fn at_least(self, floor: f32) -> Self {
-        let floor = self.constant(floor);
-        self.if_below(floor, floor, self)
+        self.simd.at_least(self, self.constant(floor))
     }
 
     /// Lowers lanes above `ceiling` to it. NaN stays NaN.
