@@ -14,9 +14,10 @@ use crate::policy::Mismatch;
 use crate::product::{ProductError, ProductMdp};
 use crate::storage::{BUFFER_BYTES, Fault, FileError, Format, at_path, replace};
 
-/// The signature and a little-endian version come before the MessagePack of a [`Run`].
+/// The signature and a little-endian version come before the MessagePack of a [`Run`]. Version 1 lacks only
+/// the fields of headway, whose defaults leave it off.
 const FORMAT: Format =
-    Format { name: "checkpoint", signature: b"tiloil checkpoint\n", signature_offset: 0, version: 1 };
+    Format { name: "checkpoint", signature: b"tiloil checkpoint\n", signature_offset: 0, version: 2 };
 
 /// All of a run but its environment and observers. It is borrowed to save and owned once loaded.
 #[derive(Serialize, Deserialize)]

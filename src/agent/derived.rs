@@ -142,7 +142,7 @@ impl Derived {
 
 /// Whether an accepting state may both repeat and be left for a waiting one, as in `GF a`.
 fn has_passing_rest(ldba: &Ldba) -> bool {
-    let is_waiting = |state| !ldba.is_accepting(state) && !ldba.is_sink(state);
+    let is_waiting = |state| ldba.is_waiting(state);
     (0..ldba.state_count()).filter(|&state| ldba.is_accepting(state)).any(|state| {
         ldba.successors(state).any(|next| next == state) && ldba.successors(state).any(is_waiting)
     })

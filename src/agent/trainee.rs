@@ -12,7 +12,7 @@ use crate::argmax::argmax;
 use crate::demos::Demonstrations;
 use crate::env::{ActionSpace, Spec};
 use crate::learner::{Batch, Cloning, Diagnostics, Generator, Learner, Pace, Ramp};
-use crate::method::{Experience, Mix, Row, Stretch, Valuation, options};
+use crate::method::{Experience, Headway, Mix, Row, Stretch, Valuation, options};
 use crate::nn::{Architecture, Engine, Matrix, Weights};
 use crate::policy::{Policy, Rule, TableRow};
 use crate::product::{ProductMdp, Transition};
@@ -22,6 +22,9 @@ use crate::tabular::Table;
 
 /// The share of the run over which caution rises to its full weight.
 const CAUTION_RISE: f32 = 0.1;
+
+/// A run in which a smaller share of episodes succeed may have stalled.
+const STALLED_BELOW: f32 = 0.1;
 
 /// Everything that learns, and what it learns from. Evaluation never touches it.
 #[derive(Serialize, Deserialize)]
@@ -33,6 +36,8 @@ pub(super) struct Trainee {
     pub(super) steps: u64,
     success: Success,
     valuation: Valuation,
+    /// Set once the run has stalled.
+    headway: Option<Headway>,
     mix: Mix,
     learner: AnyLearner,
     rng: Generator,
@@ -132,6 +137,7 @@ impl Trainee {
         let reward = method.reward(settings, horizon, &experience, build)?;
         Ok(Self {
             valuation: Valuation { target: method.target(derived.carry, &config.baselines), reward, gamma },
+            headway: None,
             mix,
             config,
             derived,
@@ -200,6 +206,10 @@ impl Trainee {
         if update == 0 && self.derived.learner == LearnerKind::Sac {
             self.experience.standardise(self.derived.input_scale);
         }
+        let is_due = update == self.config.reward.stalled_after.saturating_sub(self.derived.warm_up);
+        if is_due && self.success.share() < STALLED_BELOW && self.headway_weight() > 0.0 {
+            self.headway = Some(Headway::new(&self.experience));
+        }
         let (pace, size, experience) = (self.pace(), self.config.batch, &self.experience);
         let standing = (self.success.share(), self.wariness());
         let Derived { reward_weight, reward_fades, cloning, .. } = self.derived;
@@ -251,6 +261,10 @@ impl Trainee {
         (self.steps as f64 / self.derived.steps as f64) as f32
     }
 
+    fn headway_weight(&self) -> f32 {
+        self.config.method.headway_weight(self.config.reward.headway, self.success.share())
+    }
+
     /// How far caution has risen, from 0 to 1.
     fn wariness(&self) -> f32 {
         let risen = (self.progress() - self.derived.cautious_after) / CAUTION_RISE;
@@ -282,11 +296,16 @@ impl Trainee {
 
     /// Gives each drawn row its target, through the best of the options at its end.
     fn set_targets(&mut self) {
-        let backup_steps = self.derived.backup_steps;
+        let (backup_steps, headway_weight) = (self.derived.backup_steps, self.headway_weight());
         let Scratch { rows, rewards, stretches, next_rows, next_observations, batch, .. } = &mut self.scratch;
         let (experience, ldba) = (&self.experience, &self.experience.ldba);
         stretches.clear();
         stretches.extend(rows.iter().map(|&row| self.valuation.stretch(experience, row, backup_steps)));
+        if let Some(headway) = &self.headway {
+            for (Stretch { backup, end }, &start) in stretches.iter_mut().zip(rows.iter()) {
+                backup.paid += headway_weight * headway.between(start, *end, experience);
+            }
+        }
         next_rows.clear();
         for &Stretch { end, .. } in stretches.iter() {
             next_rows.extend(

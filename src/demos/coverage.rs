@@ -80,9 +80,7 @@ impl Demonstrations {
                 violated_at: run.violated_at(),
             });
         }
-        let is_stage = |&state: &usize| {
-            !ldba.is_sink(state) && !ldba.is_accepting(state) && ldba.representative(state) == state
-        };
+        let is_stage = |&state: &usize| ldba.is_waiting(state) && ldba.representative(state) == state;
         let open = (0..ldba.state_count()).filter(is_stage).filter(|&state| !passed[state]);
         let mut uncovered: Vec<_> = open
             .map(|state| Uncovered { milestone: Milestone::new(ldba, state), reached: reached[state] })

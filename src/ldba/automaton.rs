@@ -145,6 +145,16 @@ impl Ldba {
         self.sink == Some(state)
     }
 
+    /// Every state but the sink.
+    pub fn live_states(&self) -> impl Iterator<Item = usize> {
+        (0..self.state_count()).filter(|&state| !self.is_sink(state))
+    }
+
+    /// Whether `state` is on the way to a visit: neither accepting nor the sink.
+    pub fn is_waiting(&self, state: usize) -> bool {
+        !self.is_accepting(state) && !self.is_sink(state)
+    }
+
     /// Whether no word is accepted. The sink is then the only state.
     pub fn is_unsatisfiable(&self) -> bool {
         self.is_sink(0)

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Method;
@@ -44,23 +46,17 @@ impl Experience {
             };
             let labels = demonstration.states().enumerate().map(label).collect::<Result<Vec<_>, _>>()?;
             let run = ldba.run(&labels);
-            let states: Vec<_> = demonstration.states().collect();
-            let (mut rest, longest_rest) = (0, method.longest_rest());
-            lifted.start_episode(states[0]);
-            for ((ends, &next_label), pair) in
-                states.windows(2).zip(&labels[1..]).zip(run.states().windows(2))
-            {
-                let was_skipping = rest > longest_rest;
-                rest = if ldba.is_accepting(pair[1]) { rest + 1 } else { 0 };
-                if rest > longest_rest {
-                    continue;
-                } else if was_skipping {
-                    lifted.start_episode(ends[0]);
+            let (states, run): (Vec<_>, _) = (demonstration.states().collect(), run.states());
+            for stretch in without_long_rests(ldba, run, method.longest_rest()) {
+                lifted.start_episode(states[stretch.start]);
+                for step in stretch {
+                    let (next, next_label) = (run[step + 1], labels[step + 1]);
+                    // What follows a violation still shows how to move, so it is replayed from the start.
+                    let leads_on = |&from: &usize| !ldba.is_sink(from) && ldba.next(from, next_label) == next;
+                    let automaton_state = options(ldba, run[step]).find(leads_on).unwrap_or(0);
+                    let made = Move { automaton_state, action: &[], next_label, terminated: false };
+                    lifted.push(made, states[step + 1]);
                 }
-                // What follows a violation still shows how to move, so it is replayed from the start.
-                let leads_on = |&from: &usize| !ldba.is_sink(from) && ldba.next(from, next_label) == pair[1];
-                let automaton_state = options(ldba, pair[0]).find(leads_on).unwrap_or(0);
-                lifted.push(Move { automaton_state, action: &[], next_label, terminated: false }, ends[1]);
             }
         }
         Ok(Self {
@@ -91,6 +87,20 @@ impl Experience {
         self.encoder.standardise(&groups, deviation);
     }
 
+    /// The mean square of each element's change in a move, or 0 if that is only rounding. The agent's
+    /// moves and the demonstrated ones count alike.
+    pub(super) fn mean_square_changes(&self) -> Vec<f64> {
+        let of_element = |element: usize| {
+            let [own, demonstrated] = [&self.own, &self.demonstrations].map(|replay| {
+                let change = |id| f64::from(replay.state(id + 1)[element] - replay.state(id)[element]);
+                let moves = replay.ids().filter(|&id| replay.move_from(id).is_some());
+                moves.map(|id| change(id).powi(2)).sum::<f64>() / replay.moves().max(1) as f64
+            });
+            Some((own + demonstrated) / 2.0).filter(|&size| size > 1e-24).unwrap_or(0.0)
+        };
+        (0..self.encoder.centre.len()).map(of_element).collect()
+    }
+
     pub(crate) fn state(&self, row: Row) -> &[f32] {
         self.replay(row).state(row.id)
     }
@@ -117,6 +127,22 @@ impl Experience {
     fn replay(&self, row: Row) -> &Replay {
         if row.demonstrated { &self.demonstrations } else { &self.own }
     }
+}
+
+/// The stretches of a run's moves that are left when each rest in accepting states is cut to `longest` moves.
+fn without_long_rests(ldba: &Ldba, run: &[usize], longest: usize) -> Vec<Range<usize>> {
+    let (mut stretches, mut current, mut rest) = (Vec::new(), 0..0, 0);
+    for (step, &next) in run[1..].iter().enumerate() {
+        rest = if ldba.is_accepting(next) { rest + 1 } else { 0 };
+        if rest <= longest {
+            if current.end < step {
+                stretches.push(std::mem::replace(&mut current, step..step));
+            }
+            current.end += 1;
+        }
+    }
+    stretches.push(current);
+    stretches
 }
 
 /// The automaton states that the next move can start from: `state` itself, then its jumps' targets.

@@ -43,14 +43,8 @@ impl InverseModel {
 
     /// Fits the scale of changes to the agent's moves so far and to the demonstrated ones.
     pub(super) fn standardise(&mut self, experience: &Experience) {
-        for (element, gain) in self.change_gain.iter_mut().enumerate() {
-            let mean_squares = [&experience.own, &experience.demonstrations].map(|replay| {
-                let change = |id| f64::from(replay.state(id + 1)[element] - replay.state(id)[element]);
-                let moves = replay.ids().filter(|&id| replay.move_from(id).is_some());
-                moves.map(|id| change(id).powi(2)).sum::<f64>() / replay.moves().max(1) as f64
-            });
-            let size = mean_squares.iter().sum::<f64>() / 2.0;
-            *gain = if size > 1e-24 { size.sqrt().recip() as f32 } else { 0.0 };
+        for (gain, size) in self.change_gain.iter_mut().zip(experience.mean_square_changes()) {
+            *gain = if size > 0.0 { size.sqrt().recip() as f32 } else { 0.0 };
         }
     }
 

@@ -9,6 +9,7 @@ use super::{Builder, Experience, Reward, Row};
 use crate::env::ActionSpace;
 use crate::learner::{Generator, Pace};
 use crate::nn::{Matrix, NetworkError};
+use crate::replay::{Move, Replay};
 
 /// The inverse model's steps before the first update, and the updates per step of it after that.
 const FIRST_INVERSE_STEPS: usize = 1000;
@@ -17,8 +18,8 @@ const INVERSE_EVERY: u64 = 4;
 /// The recent moves are the newest fifth.
 const RECENT_DIVISOR: usize = 5;
 
-/// The draws that are made for one row, in search of a move whose reward is known.
-const ATTEMPTS: usize = 16;
+/// The further draws that are made for one row, in search of a move whose reward is known.
+const MORE_ATTEMPTS: usize = 15;
 
 /// What batches are drawn from. Methods other than the default read only `capacity` and `recent`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,11 +87,7 @@ impl Mix {
         let Experience { ldba, encoder, demonstrations, .. } = experience;
         let needs_actions = demonstrations.moves() > 0 && (recipe.demonstrations > 0.0 || recipe.guides);
         let inverse = needs_actions.then(|| InverseModel::new(encoder.centre.len(), actions, hidden, build));
-        Ok(Self {
-            recipe,
-            inverse: inverse.transpose()?,
-            live_states: (0..ldba.state_count()).filter(|&state| !ldba.is_sink(state)).collect(),
-        })
+        Ok(Self { recipe, inverse: inverse.transpose()?, live_states: ldba.live_states().collect() })
     }
 
     /// Trains the inverse model, if the update with this number is due to.
@@ -172,12 +169,7 @@ impl Mix {
             first_own + ((1.0 - wariness) * recent * (actions.batch() - first_own) as f32) as usize;
         for column in first_own..actions.batch() {
             let among = if column < recent_end { own.moves() / RECENT_DIVISOR } else { usize::MAX };
-            let drawn = (1..=ATTEMPTS).find_map(|attempt| {
-                let (id, made) = own.sample_newest(if attempt == 1 { among } else { usize::MAX }, rng)?;
-                let state = reward.replay_state(id, made.automaton_state, rng);
-                Some((id, made, state.or((attempt == ATTEMPTS).then_some(made.automaton_state))?))
-            });
-            let Some((id, made, automaton_state)) = drawn else { break };
+            let Some((id, made, automaton_state)) = draw_own(own, among, reward, rng) else { break };
             made.action.iter().enumerate().for_each(|(row, &element)| actions.set(row, column, element));
             rows.push(Row { demonstrated: false, id, automaton_state });
         }
@@ -187,6 +179,26 @@ impl Mix {
             }
         }
     }
+}
+
+/// One of the agent's `among` newest moves, with its id and the automaton state to replay it in.
+///
+/// CyclER knows a move's reward only once its episode has ended, so an older move may have to serve.
+fn draw_own<'a>(
+    own: &'a Replay,
+    among: usize,
+    reward: &Reward,
+    rng: &mut Generator,
+) -> Option<(u64, Move<'a>, usize)> {
+    let mut drawn = None;
+    for among in std::iter::once(among).chain([usize::MAX; MORE_ATTEMPTS]) {
+        let (id, made) = own.sample_newest(among, rng)?;
+        if let Some(state) = reward.replay_state(id, made.automaton_state, rng) {
+            return Some((id, made, state));
+        }
+        drawn = Some((id, made, made.automaton_state));
+    }
+    drawn
 }
 
 #[cfg(test)]

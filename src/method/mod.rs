@@ -14,7 +14,7 @@ pub use baseline::BaselineConfig;
 pub(crate) use experience::{Experience, Row, options};
 pub(crate) use mix::Mix;
 pub use mix::ReplayConfig;
-pub(crate) use reward::Reward;
+pub(crate) use reward::{Headway, Reward};
 pub use reward::{RewardConfig, StageReward};
 pub(crate) use stretch::{Stretch, Valuation};
 pub use target::{Backup, Target};
@@ -154,6 +154,11 @@ impl Method {
             Self::Tiloil => weight,
             _ => 1.0,
         }
+    }
+
+    /// The weight of [`Headway`] when the share `success` of recent episodes succeed.
+    pub(crate) fn headway_weight(self, weight: f32, success: f32) -> f32 {
+        if self == Self::Tiloil { weight * (1.0 - success) } else { 0.0 }
     }
 
     pub(crate) fn recipe(self, config: &ReplayConfig) -> Recipe {

@@ -1,9 +1,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::env::ActionSpace;
+#[cfg(feature = "train")]
 use crate::ldba::Ldba;
 
 /// Scaled states are clamped to this many deviations, so that one outlier cannot swamp a network.
+#[cfg(feature = "train")]
 const MAX_DEVIATIONS: f32 = 10.0;
 
 /// Each frequency has two waves, a quarter of a period apart, as a sine and a cosine are.
@@ -14,7 +16,7 @@ pub(crate) const PHASES: [f32; 2] = [0.0, 0.25];
 /// An observation is the scaled state, then triangle waves of each of its elements, then a one-hot
 /// code of the automaton state. The waves let small networks draw sharp borders.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Encoder {
+pub(crate) struct Encoder {
     /// A state element `x` becomes `(x - centre) * gain`, clamped to `[-limit, limit]`.
     pub(crate) centre: Vec<f32>,
     pub(crate) gain: Vec<f32>,
@@ -28,6 +30,7 @@ pub struct Encoder {
     pub(crate) code_count: usize,
 }
 
+#[cfg(feature = "train")]
 impl Encoder {
     /// An encoder that leaves states and actions as they are.
     ///
@@ -36,7 +39,7 @@ impl Encoder {
     pub fn new(state_width: usize, ldba: &Ldba, share_codes: bool) -> Self {
         let (mut codes, mut code_count) = (vec![0; ldba.state_count()], 0);
         // No move is ever made from the sink, so it needs no code of its own.
-        for state in (0..ldba.state_count()).filter(|&state| !ldba.is_sink(state)) {
+        for state in ldba.live_states() {
             let twin = if share_codes { ldba.representative(state) } else { state };
             codes[state] = if twin < state { codes[twin] } else { code_count };
             code_count += usize::from(twin == state);
@@ -82,7 +85,9 @@ impl Encoder {
         }
         self.limit = MAX_DEVIATIONS * deviation;
     }
+}
 
+impl Encoder {
     /// How many numbers an observation has.
     pub fn width(&self) -> usize {
         self.code_start() + self.code_count

@@ -10,7 +10,7 @@ mod rollout;
 mod rule;
 
 pub use controller::{ControlError, Controller};
-pub use encoder::Encoder;
+pub(crate) use encoder::Encoder;
 #[cfg(feature = "onnx")]
 pub(crate) use encoder::PHASES;
 #[cfg(feature = "train")]

@@ -4,6 +4,7 @@
 mod bad_input;
 mod baselines;
 mod determinism;
+mod headway;
 mod invariance;
 mod large;
 mod line;

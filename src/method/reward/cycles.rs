@@ -78,7 +78,7 @@ impl Cycles {
         self.reruns.forget_before(own.ids().start);
         let moves: Vec<_> = ids.clone().map_while(|id| own.move_from(id)).collect();
         let Some(real) = moves.first().map(|made| made.automaton_state) else { return };
-        let others = (0..ldba.state_count()).filter(|&state| state != real && !ldba.is_sink(state));
+        let others = ldba.live_states().filter(|&state| state != real);
         for start in std::iter::once(real).chain(others) {
             let (mut states, mut sources) = (vec![start], Vec::new());
             for made in &moves {

@@ -1,12 +1,14 @@
 //! The rewards. A discriminator's are computed when a batch is drawn, since it keeps changing.
 
 mod cycles;
+mod headway;
 mod imitation;
 mod ledger;
 mod potential;
 mod stage;
 mod transport;
 
+pub(crate) use headway::Headway;
 pub use stage::StageReward;
 pub(super) use {
     cycles::Cycles,
@@ -42,11 +44,27 @@ pub struct RewardConfig {
     pub hidden: Vec<usize>,
     /// Updates of the learner per step of the discriminators, at least 1. Default: 4.
     pub every: u64,
+    /// What the default method pays for the whole demonstrated way to a visit once a run has stalled,
+    /// from 0 to 10. It fades with the share of episodes that succeed. Default: 1.5.
+    // A checkpoint of version 1 has neither setting, and goes on without headway.
+    #[serde(default)]
+    pub headway: f32,
+    /// A run has stalled if under a tenth of its episodes succeed after this many steps. Default: 50,000.
+    #[serde(default)]
+    pub stalled_after: u64,
 }
 
 impl Default for RewardConfig {
     fn default() -> Self {
-        Self { beta: 1.0 / 3.0, weight: None, fades: None, hidden: vec![32], every: 4 }
+        Self {
+            beta: 1.0 / 3.0,
+            weight: None,
+            fades: None,
+            hidden: vec![32],
+            every: 4,
+            headway: 1.5,
+            stalled_after: 50_000,
+        }
     }
 }
 
@@ -147,7 +165,8 @@ impl Reward {
             Signal::Transport(transport) => transport.paid(row.id),
             Signal::Origin => row.demonstrated.into(),
             Signal::Survival if edge.arrival == Arrival::Violated => 0.0,
-            Signal::Survival => 1.0 / (1 + ldba.jumps(edge.from).len().min(1)) as f32,
+            Signal::Survival if ldba.jumps(edge.from).is_empty() => 1.0,
+            Signal::Survival => 0.5,
         };
         signal + self.per_visit * f32::from(edge.arrival.is_accepting())
     }

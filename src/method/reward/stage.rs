@@ -82,9 +82,7 @@ impl Stages {
     ) -> Result<Self, NetworkError> {
         let Experience { ldba, encoder, .. } = experience;
         let mut waiting = vec![None; encoder.code_count];
-        for state in
-            (0..ldba.state_count()).filter(|&state| !ldba.is_accepting(state) && !ldba.is_sink(state))
-        {
+        for state in (0..ldba.state_count()).filter(|&state| ldba.is_waiting(state)) {
             waiting[encoder.code(state)].get_or_insert(state);
         }
         let count = if form == StageReward::Printed { waiting.len() } else { 1 };
