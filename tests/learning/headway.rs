@@ -12,10 +12,10 @@ struct Track([f32; 2]);
 
 impl Environment for Track {
     type State = [f32; 2];
-    type Action = f32;
+    type Action = [f32; 4];
 
     fn spec(&self) -> Spec {
-        Spec::new(2, ActionSpace::continuous([-1.0..=1.0]), ["finish"], 60)
+        Spec::new(2, ActionSpace::continuous(vec![-1.0..=1.0; 4]), ["finish"], 60)
     }
 
     fn reset(&mut self, _seed: u64) -> Result<[f32; 2], EnvError> {
@@ -23,9 +23,10 @@ impl Environment for Track {
         Ok(self.0)
     }
 
-    fn step(&mut self, action: &f32) -> Result<Step<[f32; 2]>, EnvError> {
-        // Only a push in time with the leg gets anywhere, so no actor arrives by luck.
-        self.0 = [self.0[0] + 1.0 - 2.0 * (action - self.0[1] / 100.0).abs(), -self.0[1]];
+    fn step(&mut self, pushes: &[f32; 4]) -> Result<Step<[f32; 2]>, EnvError> {
+        // All four pushes must be in time with the leg, so no actor arrives by luck.
+        let error: f32 = pushes.iter().map(|push| (push - self.0[1] / 100.0).abs()).sum();
+        self.0 = [self.0[0] + 1.0 - error / 2.0, -self.0[1]];
         Ok(Step::to(self.0))
     }
 
