@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from itertools import accumulate
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,14 +34,17 @@ def observation_codec(space: Space[Any], place: str = "the observation") -> Code
     width = math.prod(shape)
 
     def flatten(value: Any) -> Numbers:
-        numbers = np.asarray(value, np.float32).ravel()
-        if len(numbers) != width:
-            raise UnfitError(f"{place} has {len(numbers)} numbers, but its space, {space}, has {width}")
-        return numbers
+        numbers = np.asarray(value, np.float32)
+        if numbers.size != width:
+            raise UnfitError(f"{place} has {numbers.size} numbers, but its space, {space}, has {width}")
+        return numbers if numbers.ndim == 1 else numbers.ravel()
 
     if isinstance(space, spaces.Discrete):
         return Codec(1, True, flatten, lambda numbers: int(numbers[0]))
     is_finite = not isinstance(space, spaces.Box)
+    # Beside a quick simulator, even a needless call into NumPy shows.
+    if len(shape) == 1:
+        return Codec(width, is_finite, flatten, methodcaller("astype", dtype))
     return Codec(width, is_finite, flatten, lambda numbers: numbers.astype(dtype).reshape(shape))
 
 

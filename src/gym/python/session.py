@@ -19,6 +19,7 @@ from . import UnfitError
 from .codec import Numbers, action_codec, observation_codec
 
 Env = gymnasium.Env[Any, Any]
+COLLECTIONS = (list, set, tuple)
 UNSIGNED = struct.Struct("=Q")
 LABEL_AND_FLAGS = struct.Struct("=Q??")
 
@@ -90,7 +91,7 @@ class Session:
             if np.isfinite(state).all():
                 raise
             return 0  # The parent refuses this state, and can say which element is at fault.
-        if not isinstance(names, list | set | tuple):
+        if not isinstance(names, COLLECTIONS):
             names = as_names(names)
         bits = 0
         for name in names:
