@@ -23,9 +23,6 @@ use crate::tabular::Table;
 /// The share of the run over which caution rises to its full weight.
 const CAUTION_RISE: f32 = 0.1;
 
-/// A run in which a smaller share of episodes succeed may have stalled.
-const STALLED_BELOW: f32 = 0.1;
-
 /// Everything that learns, and what it learns from. Evaluation never touches it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Trainee {
@@ -207,7 +204,7 @@ impl Trainee {
             self.experience.standardise(self.derived.input_scale);
         }
         let is_due = update == self.config.reward.stalled_after.saturating_sub(self.derived.warm_up);
-        if is_due && self.success.share() < STALLED_BELOW && self.headway_weight() > 0.0 {
+        if is_due && self.success.has_stalled() && self.headway_weight() > 0.0 {
             self.headway = Some(Headway::new(&self.experience));
         }
         let (pace, size, experience) = (self.pace(), self.config.batch, &self.experience);

@@ -49,7 +49,7 @@ pub struct RewardConfig {
     // A checkpoint of version 1 has neither setting, and goes on without headway.
     #[serde(default)]
     pub headway: f32,
-    /// A run has stalled if under a tenth of its episodes succeed after this many steps. Default: 50,000.
+    /// A run has stalled if under a tenth of its episodes make a visit after this many steps. Default: 50,000.
     #[serde(default)]
     pub stalled_after: u64,
 }
