@@ -42,7 +42,7 @@ impl Config {
         check("reward.beta", [decimal(reward.beta)], 0.0..=0.5)?;
         check("reward.weight", reward.weight.map(decimal), 0.0..=1.0)?;
         check("reward.every", [count(reward.every)], 1.0..=1e6)?;
-        check("reward.headway", [decimal(reward.headway)], 0.0..=10.0)?;
+        check("reward.headway", reward.headway.map(decimal), 0.0..=10.0)?;
         check("reward.stalled_after", [count(reward.stalled_after)], 0.0..=1e15)?;
         check("replay.capacity", [size(replay.capacity)], 2.0..=4e9)?;
         check("replay.demonstrations", [decimal(replay.demonstrations)], 0.0..=1.0)?;

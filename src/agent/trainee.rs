@@ -259,7 +259,7 @@ impl Trainee {
     }
 
     fn headway_weight(&self) -> f32 {
-        self.config.method.headway_weight(self.config.reward.headway, self.success.share())
+        self.config.method.headway_weight(self.derived.headway, self.success.share())
     }
 
     /// How far caution has risen, from 0 to 1.

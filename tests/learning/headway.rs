@@ -48,6 +48,6 @@ fn finishes(settings: &str, seed: u64) -> bool {
 
 #[test]
 fn headway_finishes_a_walk_that_the_visits_alone_never_teach() {
-    assert_eq!([0, 1].map(|seed| finishes("", seed)), [true; 2]);
+    assert_eq!([0, 1].map(|seed| finishes("reward.headway=1.5", seed)), [true; 2]);
     assert_eq!([0, 1].map(|seed| finishes("reward.headway=0", seed)), [false; 2]);
 }

@@ -39,7 +39,7 @@ fn a_large_task_keeps_its_reward_and_still_outruns_the_demonstrator() {
     let lap = Demonstrations::new([lap.episodes()[0].states().map(|state| sense([0.0, state[1]]))]).unwrap();
     let product = ProductMdp::new(Sensed(Line::default()), PATROL).unwrap();
     let mut agent = TiLoIL::new(product, &lap, config("steps=15000 stop.visits=3")).unwrap();
-    assert_eq!(agent.config().reward.fades, Some(false));
+    assert_eq!((agent.config().reward.fades, agent.config().reward.headway), (Some(false), Some(1.5)));
 
     // The demonstrator's pace makes fewer than two laps in an episode.
     let verdict = agent.train().unwrap().verdict;

@@ -60,7 +60,7 @@ fn every_stored_checkpoint_opens_whole_and_trains_on() {
         assert!((SAVED_AFTER..SAVED_AFTER + 10).contains(&checkpoint.steps()));
         let mut agent = checkpoint.resume(kind.yard()).unwrap();
         assert_eq!((agent.config().seed, agent.curve().len()), (7, 2));
-        assert_eq!(agent.config().reward.headway, if version == 1 { 0.0 } else { 1.5 });
+        assert_eq!(agent.config().reward.headway, (version > 1).then_some(0.0));
         assert_acts_as_recorded(&agent.current_policy(), &stem);
         if version == CHECKPOINT_VERSION {
             // The clock and the order of a table's rows may differ, but no field may come or go.

@@ -45,10 +45,8 @@ pub struct RewardConfig {
     /// Updates of the learner per step of the discriminators, at least 1. Default: 4.
     pub every: u64,
     /// What the default method pays for the whole demonstrated way to a visit once a run has stalled,
-    /// from 0 to 10. It fades with the share of episodes that succeed. Default: 1.5.
-    // A checkpoint of version 1 has neither setting, and goes on without headway.
-    #[serde(default)]
-    pub headway: f32,
+    /// from 0 to 10. It fades with the share of episodes that succeed. Default: 0, or 1.5 for a large task.
+    pub headway: Option<f32>,
     /// A run has stalled if under a tenth of its episodes make a visit after this many steps. Default: 50,000.
     #[serde(default)]
     pub stalled_after: u64,
@@ -62,7 +60,7 @@ impl Default for RewardConfig {
             fades: None,
             hidden: vec![32],
             every: 4,
-            headway: 1.5,
+            headway: None,
             stalled_after: 50_000,
         }
     }
