@@ -1,6 +1,6 @@
 //! Outputs against the definition, gradients against finite differences, and updates against Adam's equations.
 
-use tiloil::nn::{Inference, Matrix, Weights};
+use tiloil::nn::{Engine, FusedNetwork, Inference, InstructionSet, Matrix, Network, NetworkState, Weights};
 
 use crate::support::*;
 
@@ -40,11 +40,18 @@ fn loss(weights: &Weights, parameters: &[f64], input: &[f64], gradient: &Matrix,
     output.iter().zip(widen(sample(gradient, index))).map(|(output, gradient)| output * gradient).sum()
 }
 
+/// Some samples have no gradient, as when the other critic has the lower value.
+fn output_gradient(outputs: usize, batch: usize) -> Matrix {
+    let mut gradient = normal(outputs, batch, 2);
+    gradient.rows_mut().for_each(|row| row.iter_mut().skip(1).step_by(3).for_each(|slope| *slope = 0.0));
+    gradient
+}
+
 #[test]
 fn weight_gradients_match_finite_differences() {
     for (weights, batch) in cases() {
         let (shape, parameters) = (weights.architecture(), widen(weights.values()));
-        let (input, gradient) = (normal(shape.inputs, batch, 1), normal(shape.outputs, batch, 2));
+        let (input, gradient) = (normal(shape.inputs, batch, 1), output_gradient(shape.outputs, batch));
         let total = |parameters: &[f64]| {
             (0..batch).map(|b| loss(&weights, parameters, &widen(sample(&input, b)), &gradient, b)).sum()
         };
@@ -63,7 +70,7 @@ fn weight_gradients_match_finite_differences() {
 fn input_gradients_match_finite_differences() {
     for (weights, batch) in cases() {
         let (shape, parameters) = (weights.architecture(), widen(weights.values()));
-        let (input, gradient) = (normal(shape.inputs, batch, 1), normal(shape.outputs, batch, 2));
+        let (input, gradient) = (normal(shape.inputs, batch, 1), output_gradient(shape.outputs, batch));
         let features = shape.inputs / 3..shape.inputs - shape.inputs / 5;
         for (name, mut network) in networks(&weights) {
             network.forward(&input);
@@ -104,5 +111,24 @@ fn steps_follow_the_equations_of_adam_and_the_soft_update() {
                 assert_close(state.second_moment.values(), &second, 1e-4, &name);
             }
         }
+    }
+}
+
+#[test]
+fn the_width_of_the_vectors_changes_no_result() {
+    for (weights, batch) in cases() {
+        let inputs = weights.architecture().inputs;
+        // The portable set comes last. It rounds a product before adding it.
+        let mut sets: Vec<_> = InstructionSet::available().collect();
+        sets.pop();
+        let results = sets.into_iter().map(|instructions| {
+            let state = NetworkState::new(Engine::default(), weights.clone());
+            let mut network = FusedNetwork::new(&state, instructions).unwrap();
+            (0..3).for_each(|seed| train(&mut network, inputs, batch, seed));
+            let gradient = output_gradient(weights.architecture().outputs, batch);
+            let slope = network.input_gradient(&gradient, 0..inputs).clone();
+            (network.state(), slope, network.forward_one(normal(inputs, 1, 3).as_slice()).to_vec())
+        });
+        assert!(results.collect::<Vec<_>>().is_sorted_by(PartialEq::eq), "{:?}", weights.architecture());
     }
 }

@@ -67,6 +67,24 @@ fn nothing_is_left_over_from_a_larger_batch() {
 }
 
 #[test]
+fn no_shape_keeps_a_trace_of_a_batch_of_nan() {
+    for (weights, batch) in cases() {
+        let inputs = weights.architecture().inputs;
+        for ((name, mut used), (_, mut fresh)) in networks(&weights).into_iter().zip(networks(&weights)) {
+            for size in [130, 2] {
+                let mut poison = Matrix::zeros(inputs, size);
+                poison.fill(f32::NAN);
+                let output = used.forward(&poison).clone();
+                used.backward(&poison, &output);
+            }
+            train(&mut *used, inputs, batch, 0);
+            train(&mut *fresh, inputs, batch, 0);
+            assert!(used.state() == fresh.state(), "{name}");
+        }
+    }
+}
+
+#[test]
 fn an_empty_batch_has_no_outputs_and_a_zero_gradient() {
     let (input, gradient) = (Matrix::zeros(5, 0), Matrix::zeros(3, 0));
     for (name, mut network) in networks(&weights(true)) {

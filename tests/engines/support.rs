@@ -29,7 +29,7 @@ pub fn sample(matrix: &Matrix, sample: usize) -> Vec<f32> {
 
 /// Weights and batch sizes on both sides of every tile, vector and block boundary.
 pub fn cases() -> impl Iterator<Item = (Weights, usize)> {
-    let shapes: [(usize, &[usize], usize, usize); 8] = [
+    let shapes: [(usize, &[usize], usize, usize); 10] = [
         (1, &[], 1, 1),
         (70, &[], 3, 5),
         (3, &[64, 64], 2, 100),
@@ -38,6 +38,8 @@ pub fn cases() -> impl Iterator<Item = (Weights, usize)> {
         (64, &[130, 48], 67, 40),
         (2, &[128, 8], 4, 129),
         (2, &[131, 135, 70], 1, 69),
+        (4, &[64, 64], 1, 100),
+        (70, &[20, 50], 1, 3),
     ];
     shapes.into_iter().flat_map(|(inputs, hidden, outputs, batch)| {
         [false, true].map(|layer_norm| {

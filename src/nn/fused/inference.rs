@@ -3,7 +3,7 @@
 use super::parameters::{Block, Parameters};
 use super::row::{Row, WIDTH};
 use crate::nn::architecture::NORM_EPSILON;
-use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
+use crate::nn::simd::{InstructionSet, Lanes, MAX_LANES, Vector, vectorized};
 use crate::nn::{Architecture, Weights};
 
 /// Fixed weights, ready to run on one sample at a time without allocating.
@@ -117,25 +117,18 @@ fn add_row<S: Lanes, const VECTORS: usize>(
 /// Turns the sums of a hidden layer's `units` into the next layer's inputs.
 #[inline(always)]
 fn activate<S: Lanes>(simd: S, values: &mut [f32], units: usize, layer_norm: bool) {
-    let vectors = units.div_ceil(S::F32_LANES);
-    let padding = units..vectors * S::F32_LANES;
-    let (mut mean, mut scale) = (0.0, 1.0);
+    let padded = units.next_multiple_of(MAX_LANES);
+    let mut scale = 1.0;
     if layer_norm {
-        let (mut sum, mut squares) = (Vector::splat(simd, 0.0), Vector::splat(simd, 0.0));
-        for index in 0..vectors {
-            sum = sum + Vector::load(simd, values, index);
-        }
-        mean = sum.sum() / units as f32;
-        // Padding that equals the mean adds nothing to the variance, and ends up as zero.
-        values[padding].fill(mean);
-        for index in 0..vectors {
-            let deviation = Vector::load(simd, values, index) - mean;
-            squares = deviation.mul_add(deviation, squares);
-        }
-        scale = (squares.sum() / units as f32 + NORM_EPSILON).sqrt().recip();
+        let (mut sum, mut squares) = (Sum::new(simd), Sum::new(simd));
+        sum.add_products(&values[..padded], std::iter::repeat(&[1.0; MAX_LANES]));
+        let mean = sum.total() / units as f32;
+        values[..units].iter_mut().for_each(|value| *value -= mean);
+        squares.add_products(&values[..padded], values.as_chunks().0.iter());
+        scale = (squares.total() / units as f32 + NORM_EPSILON).sqrt().recip();
     }
-    for index in 0..vectors {
-        ((Vector::load(simd, values, index) - mean) * scale).at_least(0.0).store(values, index);
+    for index in 0..units.div_ceil(S::F32_LANES) {
+        (Vector::load(simd, values, index) * scale).at_least(0.0).store(values, index);
     }
     values[units] = 1.0;
 }
@@ -143,11 +136,46 @@ fn activate<S: Lanes>(simd: S, values: &mut [f32], units: usize, layer_norm: boo
 /// One output of the last layer.
 #[inline(always)]
 fn dot<S: Lanes>(simd: S, blocks: &[Block], output: usize, inputs: &[Row]) -> f32 {
-    let mut sum = Vector::splat(simd, 0.0);
+    let mut sum = Sum::new(simd);
     for (block, inputs) in blocks.iter().zip(inputs) {
-        for index in 0..block.columns.len().div_ceil(S::F32_LANES) {
-            sum = block.rows[output].load(simd, index).mul_add(inputs.load(simd, index), sum);
+        let weights = &block.rows[output].0[..block.columns.len().next_multiple_of(MAX_LANES)];
+        sum.add_products(weights, inputs.0.as_chunks().0.iter());
+    }
+    sum.total()
+}
+
+/// A sum in [`MAX_LANES`] parts, so that it is rounded in the same way on vectors of any width.
+struct Sum<S: Lanes> {
+    simd: S,
+    parts: [f32; MAX_LANES],
+}
+
+impl<S: Lanes> Sum<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { simd, parts: [0.0; MAX_LANES] }
+    }
+
+    #[inline(always)]
+    fn add_products<'a>(&mut self, values: &[f32], factors: impl Iterator<Item = &'a [f32; MAX_LANES]>) {
+        for (values, factors) in values.as_chunks::<MAX_LANES>().0.iter().zip(factors) {
+            for index in 0..MAX_LANES / S::F32_LANES {
+                let (value, factor) =
+                    (Vector::load(self.simd, values, index), Vector::load(self.simd, factors, index));
+                value
+                    .mul_add(factor, Vector::load(self.simd, &self.parts, index))
+                    .store(&mut self.parts, index);
+            }
         }
     }
-    sum.sum()
+
+    #[inline(always)]
+    fn total(mut self) -> f32 {
+        for half in [8, 4, 2, 1] {
+            for index in 0..half {
+                self.parts[index] += self.parts[index + half];
+            }
+        }
+        self.parts[0]
+    }
 }

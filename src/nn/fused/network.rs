@@ -8,6 +8,7 @@ use super::optimizer::{BlockState, Update};
 use super::parameters::Parameters;
 use super::row::{WIDTH, spans};
 use super::strip::Strip;
+use super::turned::Turned;
 use crate::nn::{
     Engine, EngineKind, InstructionSet, Matrix, Network, NetworkError, NetworkState, Team, Weights,
 };
@@ -24,6 +25,8 @@ pub struct FusedNetwork {
     threads: usize,
     team: Team,
     weights: Parameters,
+    /// One for each block of the weights.
+    turned: Vec<Turned>,
     target: Parameters,
     gradient: Parameters,
     first_moment: Parameters,
@@ -76,11 +79,17 @@ impl FusedNetwork {
     pub fn new(state: &NetworkState, instructions: InstructionSet) -> Result<Self, NetworkError> {
         state.validate()?;
         let architecture = state.weights.architecture();
+        let weights = Parameters::new(&state.weights);
         Ok(Self {
             instructions,
             threads: state.engine.threads,
             team: Team::new(state.engine.threads),
-            weights: Parameters::new(&state.weights),
+            turned: weights
+                .blocks
+                .iter()
+                .map(|block| Turned::new(instructions, architecture, block))
+                .collect(),
+            weights,
             target: Parameters::new(&state.target),
             gradient: Parameters::new(&Weights::zeros(architecture.clone())),
             first_moment: Parameters::new(&state.first_moment),
@@ -120,7 +129,9 @@ impl Network for FusedNetwork {
         input.assert_shape("input", self.weights.architecture.inputs, self.pass.output.batch());
         let team = self.team_for(input.batch());
         let strips = self.pass.strips_for(output_gradient);
-        team.for_each(strips.iter_mut(), |strip| strip.backward(&self.weights, output_gradient));
+        team.for_each(strips.iter_mut(), |strip| {
+            strip.backward(&self.weights, &self.turned, output_gradient)
+        });
         team.for_each(self.gradient.blocks.iter_mut(), |block| sum_block(self.instructions, strips, block));
     }
 
@@ -128,8 +139,8 @@ impl Network for FusedNetwork {
         let team = self.team_for(output_gradient.batch());
         let strips = self.pass.strips_for(output_gradient);
         team.for_each(strips.iter_mut(), |strip| {
-            strip.backward(&self.weights, output_gradient);
-            strip.backward_through(&self.weights, 0, features.clone());
+            strip.backward(&self.weights, &self.turned, output_gradient);
+            strip.backward_to_inputs(&self.weights, features.clone());
         });
         self.input_gradient.resize(features.len(), output_gradient.batch());
         for strip in strips {
@@ -142,12 +153,13 @@ impl Network for FusedNetwork {
         self.steps = self.steps.saturating_add(1);
         let update = Update::new(self.steps, learning_rate, target_rate);
         let team = self.team_for(self.pass.output.batch());
-        let copies = self.weights.blocks.iter_mut().zip(&mut self.target.blocks);
+        let copies = self.weights.blocks.iter_mut().zip(&mut self.target.blocks).zip(&mut self.turned);
         let moments = self.first_moment.blocks.iter_mut().zip(&mut self.second_moment.blocks);
         let jobs = self.gradient.blocks.iter().zip(copies).zip(moments);
-        team.for_each(jobs, |((gradient, (weights, target)), (first_moment, second_moment))| {
+        team.for_each(jobs, |((gradient, ((weights, target), turned)), (first_moment, second_moment))| {
             BlockState { gradient, weights, target, first_moment, second_moment }
                 .step(self.instructions, update);
+            turned.follow(self.instructions, weights);
         });
     }
 

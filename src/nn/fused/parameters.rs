@@ -61,7 +61,13 @@ impl Parameters {
     /// The blocks of one layer.
     #[inline]
     pub fn layer(&self, layer: usize) -> &[Block] {
-        &self.blocks[self.layers[layer].clone()]
+        &self.blocks[self.places(layer)]
+    }
+
+    /// Where the blocks of one layer are among all.
+    #[inline]
+    pub fn places(&self, layer: usize) -> Range<usize> {
+        self.layers[layer].clone()
     }
 }
 

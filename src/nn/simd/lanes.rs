@@ -15,8 +15,8 @@ pub(in crate::nn) type Square<S> = [Vector<S>; MAX_LANES];
 
 /// An instruction set, as a kernel sees it.
 pub(in crate::nn) trait Lanes: pulp::Simd {
-    /// How many vectors wide a six-row tile of sums can be and still stay in registers.
-    const TILE_VECTORS: usize;
+    /// How many vectors wide a six-row patch of sums can be and still stay in registers.
+    const PATCH_VECTORS: usize;
 
     /// Interleaves two vectors: `a0 b0 a1 b1 ...`, in two halves.
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2];
@@ -55,7 +55,7 @@ fn shuffle<S: Lanes, const LANES: usize>(square: Square<S>) -> Square<S> {
 
 #[cfg(target_arch = "x86_64")]
 impl Lanes for pulp::x86::V4 {
-    const TILE_VECTORS: usize = 4;
+    const PATCH_VECTORS: usize = 4;
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
@@ -78,7 +78,7 @@ impl Lanes for pulp::x86::V4 {
 
 #[cfg(target_arch = "x86_64")]
 impl Lanes for pulp::x86::V3 {
-    const TILE_VECTORS: usize = 2;
+    const PATCH_VECTORS: usize = 2;
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
@@ -133,7 +133,7 @@ impl Lanes for pulp::x86::V3 {
 
 #[cfg(target_arch = "aarch64")]
 impl Lanes for pulp::aarch64::Neon {
-    const TILE_VECTORS: usize = 4;
+    const PATCH_VECTORS: usize = 4;
 
     #[inline(always)]
     fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
@@ -143,7 +143,7 @@ impl Lanes for pulp::aarch64::Neon {
 }
 
 impl Lanes for pulp::Scalar {
-    const TILE_VECTORS: usize = 4;
+    const PATCH_VECTORS: usize = 4;
 
     #[inline(always)]
     fn zip(self, a: f32, b: f32) -> [f32; 2] {

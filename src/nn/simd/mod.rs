@@ -12,9 +12,9 @@ mod vector;
 
 use std::fmt;
 
-pub(super) use lanes::Lanes;
 #[cfg(feature = "train")]
-pub(super) use lanes::{MAX_LANES, Square};
+pub(super) use lanes::Square;
+pub(super) use lanes::{Lanes, MAX_LANES};
 pub(super) use vector::Vector;
 
 /// A set of vector instructions that this processor has.
@@ -51,14 +51,6 @@ impl InstructionSet {
             Some(Self::PORTABLE),
         ];
         tokens.into_iter().flatten().map(Self)
-    }
-
-    /// How many `f32` a vector holds.
-    pub(super) fn lanes(self) -> usize {
-        fn of<S: Lanes>(_: S) -> usize {
-            S::F32_LANES
-        }
-        vectorized!(self, |simd| of(simd))
     }
 
     /// The fastest set that this processor can run.

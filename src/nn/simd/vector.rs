@@ -57,6 +57,13 @@ impl<S: Lanes> Vector<S> {
         Self::from_bits(self.simd, self.simd.select_u32s(below, then.to_bits(), otherwise.to_bits()))
     }
 
+    /// Zeroes the lanes in which `gate` is not above zero.
+    #[inline(always)]
+    pub fn where_positive(self, gate: Self) -> Self {
+        let zero = self.constant(0.0);
+        zero.if_below(gate, self, zero)
+    }
+
     /// Raises lanes below `floor` to it. NaN stays NaN, so that a diverged network is noticed.
     #[inline(always)]
     pub fn at_least(self, floor: f32) -> Self {
@@ -84,12 +91,6 @@ impl<S: Lanes> Vector<S> {
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         self.with(self.simd.sqrt_f32s(self.lanes))
-    }
-
-    /// The sum of the lanes.
-    #[inline(always)]
-    pub fn sum(self) -> f32 {
-        self.simd.reduce_sum_f32s(self.lanes)
     }
 
     /// Interleaves two vectors: `self0 other0 self1 other1 ...`, in two halves.

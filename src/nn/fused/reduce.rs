@@ -1,0 +1,86 @@
+//! One sum for each sample, over all its features.
+//!
+//! Every sum has [`MAX_LANES`] parts, which are added by halves. So the order of the additions, and
+//! with it the rounding, is the same on vectors of any width.
+
+// Indices with constant bounds unroll, which keeps a square of vectors in registers.
+#![allow(clippy::needless_range_loop)]
+
+use std::ops::Range;
+
+use super::parameters::Block;
+use super::row::{Row, WIDTH};
+use super::tile::Tile;
+use crate::nn::simd::{InstructionSet, Lanes, MAX_LANES, Square, Vector, vectorized};
+
+/// Sets column `s` of each of `outputs` to the dot product of sample `s` and a row of a matrix,
+/// from `first_row` on.
+pub(super) fn dot_products(
+    instructions: InstructionSet,
+    tiles: &[Tile],
+    matrix: &[Block],
+    first_row: usize,
+    outputs: &mut [Row],
+) {
+    vectorized!(instructions, |simd| for group in groups(simd, tiles) {
+        for (row, output) in (first_row..).zip(&mut *outputs) {
+            let operands = tiles.iter().zip(matrix).map(|(tile, block)| (tile, &block.rows[row]));
+            let sums = sum_group(
+                simd,
+                group,
+                operands,
+                #[inline(always)]
+                |(tile, weights), sample, vector, sum| {
+                    tile.rows[sample].load(simd, vector).mul_add(weights.load(simd, vector), sum)
+                },
+            );
+            output.store(group, sums);
+        }
+    });
+}
+
+/// The groups, each of as many samples as a vector has lanes, that hold the samples.
+#[inline(always)]
+pub(super) fn groups<S: Lanes>(_: S, tiles: &[Tile]) -> Range<usize> {
+    0..tiles[0].samples.min(WIDTH).div_ceil(S::F32_LANES)
+}
+
+/// A sum for each sample of a group, to which `add(tile, sample, vector, sum)` adds each vector of each tile.
+#[inline(always)]
+pub(super) fn sum_group<S: Lanes, T: Copy>(
+    simd: S,
+    group: usize,
+    tiles: impl Iterator<Item = T> + Clone,
+    add: impl Fn(T, usize, usize, Vector<S>) -> Vector<S>,
+) -> Vector<S> {
+    let (lanes, parts) = (S::F32_LANES, MAX_LANES / S::F32_LANES);
+    assert!(group < WIDTH / lanes);
+    let zeros = [Vector::splat(simd, 0.0); MAX_LANES];
+    let mut all = zeros;
+    for part in 0..parts {
+        let mut sums = zeros;
+        for tile in tiles.clone() {
+            for index in 0..lanes {
+                for step in 0..WIDTH / MAX_LANES {
+                    sums[index] = add(tile, group * lanes + index, step * parts + part, sums[index]);
+                }
+            }
+        }
+        for index in 0..lanes {
+            all[part * lanes + index] = sums[index];
+        }
+    }
+    halve::<S, 2>(halve::<S, 4>(halve::<S, 8>(halve::<S, 16>(all))))[0]
+}
+
+/// Adds the second half of each sum's `PARTS` parts to the first, which halves the number of vectors.
+#[inline(always)]
+fn halve<S: Lanes, const PARTS: usize>(mut square: Square<S>) -> Square<S> {
+    for index in 0..PARTS / 2 {
+        let pair = [square[index], square[index + PARTS / 2]];
+        // Once a sum's parts fit one vector, two sums are interleaved, so that each ends in its own lane.
+        let [low, high] = if PARTS > S::F32_LANES { pair } else { pair[0].zip(pair[1]) };
+        square[index] = low + high;
+    }
+    square
+}

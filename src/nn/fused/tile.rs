@@ -1,0 +1,50 @@
+//! Up to 64 features of up to 64 samples, and the two ways to multiply by them.
+
+use super::product::{Factors, Product, Start};
+use super::row::{Row, WIDTH, spans};
+use super::terms::Terms;
+use crate::nn::InstructionSet;
+
+/// A row for each sample and a column for each feature. Unused columns are zero.
+#[derive(Clone, Debug)]
+pub(super) struct Tile {
+    /// Past the first `samples`, they hold leftovers.
+    pub rows: [Row; WIDTH],
+    pub samples: usize,
+    pub columns: usize,
+    /// Where the samples are not zero, in a tile for which that is worth finding.
+    pub terms: Option<Terms>,
+}
+
+impl Tile {
+    /// The tiles that hold `features` features between them.
+    pub fn covering(features: usize) -> Vec<Self> {
+        let tile = |columns| Self { rows: [Row::ZERO; WIDTH], samples: 0, columns, terms: None };
+        spans(features).map(|span| tile(span.len())).collect()
+    }
+
+    pub fn used(&self) -> &[Row] {
+        &self.rows[..self.samples]
+    }
+
+    pub fn used_mut(&mut self) -> &mut [Row] {
+        &mut self.rows[..self.samples]
+    }
+
+    /// Lets products skip the zeros. It must be called again after each change.
+    pub fn find_terms(&mut self, instructions: InstructionSet) -> &Terms {
+        self.terms.insert(Terms::find(instructions, &self.rows[..self.samples], self.columns))
+    }
+
+    /// Sums over the samples, each times its factor.
+    pub fn weighted_by<'a>(&'a self, factors: Factors<'a>) -> Product<'a> {
+        Product::of(factors, self.used(), self.columns)
+    }
+
+    /// Sets `sums[i]` to `start` plus the sum of `other`'s samples, each times this tile's feature `i`.
+    pub fn correlate(&self, instructions: InstructionSet, other: &Self, start: Start<'_>, sums: &mut [Row]) {
+        let terms = self.terms.map(|terms| terms.transposed(instructions));
+        Product { terms: terms.as_ref(), start, ..other.weighted_by(Factors::RowPerInput(&self.rows)) }
+            .write(instructions, sums);
+    }
+}
