@@ -68,23 +68,28 @@ fn long_run() -> Result<()> {
     let mut config = Config::default().with_steps(1_000_000);
     // Candidate policies take memory too, which is not the replay's.
     config.evaluation.times = Some(0);
-    let mut agent = agent(CYCLE, None, config)?;
-    let mut advance = |steps: u32| {
-        let (start, mut result) = (Instant::now(), Ok(()));
-        let heap =
-            allocation_counter::measure(|| result = (0..steps).try_for_each(|_| agent.step().map(drop)));
-        result.map(|()| {
-            (
-                1e6 * start.elapsed().as_secs_f64() / f64::from(steps),
-                heap.bytes_current as f64 / f64::from(steps),
-            )
-        })
-    };
-    advance(10_000)?;
-    let ((early, _), (_, bytes), (late, _)) = (advance(10_000)?, advance(970_000)?, advance(10_000)?);
+    let (mut young, mut old) = (agent(CYCLE, None, config.clone())?, agent(CYCLE, None, config)?);
+    advance(&mut young, 10_000)?;
+    advance(&mut old, 10_000)?;
+    let mut result = Ok(0.0);
+    let heap = allocation_counter::measure(|| result = advance(&mut old, 980_000));
+    let bytes = result.map(|_| heap.bytes_current as f64 / 980_000.0)?;
+    // Taking turns spreads the machine's moods over both.
+    let (mut early, mut late) = (0.0, 0.0);
+    for _ in 0..20 {
+        early += advance(&mut young, 500)? / 20.0;
+        late += advance(&mut old, 500)? / 20.0;
+    }
     println!("{early:.1} us a step after 10,000 steps, {late:.1} us just before 1,000,000");
     println!("Memory grows by {:.1} bytes a step beyond a state and an action", bytes - 16.0);
     Ok(())
+}
+
+/// Makes some steps, and returns the microseconds that each took.
+fn advance(agent: &mut TiLoIL, steps: u32) -> Result<f64> {
+    let start = Instant::now();
+    (0..steps).try_for_each(|_| agent.step().map(drop))?;
+    Ok(1e6 * start.elapsed().as_secs_f64() / f64::from(steps))
 }
 
 /// The median of five seeds, each stopped once a confirmed policy has the optimum.

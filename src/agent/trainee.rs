@@ -218,7 +218,8 @@ impl Trainee {
 
         let Scratch { rows, rewards, batch, .. } = &mut self.scratch;
         batch.actions.resize(self.spec.actions.width(), size);
-        self.mix.draw(experience, &self.valuation.reward, standing, &mut self.rng, rows, &mut batch.actions);
+        let targets = (&self.valuation.reward, self.derived.backup_steps);
+        self.mix.draw(experience, targets, standing, &mut self.rng, rows, &mut batch.actions);
         batch.demonstrated = rows.partition_point(|row| row.demonstrated);
         batch.cloning = self.config.method.cloning(cloning);
         experience.observe(rows, &mut batch.observations);

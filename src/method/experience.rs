@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Method;
 use crate::demos::Demonstrations;
 use crate::env::{Moment, SimulationError};
-use crate::ldba::Ldba;
+use crate::ldba::{Label, Ldba};
 use crate::nn::Matrix;
 use crate::policy::Encoder;
 use crate::product::{Arrival, Edge, ProductMdp};
@@ -71,7 +71,9 @@ impl Experience {
     pub(crate) fn demonstrated_segment_length(&self) -> Option<f32> {
         let (mut total, mut segments, mut length) = (0_u64, 0_u64, 0);
         for made in self.demonstrations.ids().map(|id| self.demonstrations.move_from(id)) {
-            match made.map(|made| self.edge(made.automaton_state, made).arrival) {
+            match made.map(|made| {
+                Edge::new(&self.ldba, made.automaton_state, made.next_label, made.terminated).arrival
+            }) {
                 Some(Arrival::Ordinary) => length += 1,
                 None | Some(Arrival::Violated) => length = 0,
                 Some(_) => (total, segments, length) = (total + length, segments + u64::from(length > 0), 0),
@@ -101,6 +103,7 @@ impl Experience {
         (0..self.encoder.centre.len()).map(of_element).collect()
     }
 
+    #[inline]
     pub(crate) fn state(&self, row: Row) -> &[f32] {
         self.replay(row).state(row.id)
     }
@@ -117,11 +120,15 @@ impl Experience {
     /// What the automaton would do on each move of the episode from `start` on, if it stayed in `start`'s state.
     pub(super) fn edges(&self, start: Row) -> impl Iterator<Item = Edge> {
         let moves = (start.id..).map_while(move |id| self.replay(start).move_from(id));
-        moves.map(move |made| self.edge(start.automaton_state, made))
-    }
-
-    fn edge(&self, from: usize, made: Move<'_>) -> Edge {
-        Edge::new(&self.ldba, from, made.next_label, made.terminated)
+        // Most moves end as the one before did, and need no new walk through the automaton.
+        let mut last: Option<(Label, Edge)> = None;
+        moves.map(move |Move { next_label, terminated, .. }| {
+            let known = last.filter(|&(label, _)| label == next_label && !terminated).map(|(_, edge)| edge);
+            let edge =
+                known.unwrap_or_else(|| Edge::new(&self.ldba, start.automaton_state, next_label, terminated));
+            last = Some((next_label, edge));
+            edge
+        })
     }
 
     fn replay(&self, row: Row) -> &Replay {

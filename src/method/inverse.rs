@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, Experience, Row};
+use super::{Builder, Experience};
 use crate::argmax::argmax;
 use crate::env::ActionSpace;
 use crate::learner::Generator;
@@ -16,7 +16,7 @@ pub(super) struct InverseModel {
     /// What brings each element of `s' - s` to a size near 1.
     change_gain: Vec<f32>,
     #[serde(skip)]
-    rows: Vec<Row>,
+    ids: Vec<u64>,
     #[serde(skip)]
     inputs: Matrix,
     #[serde(skip)]
@@ -37,8 +37,8 @@ impl InverseModel {
             ActionSpace::Discrete(count) => (true, *count),
         };
         let network = build(2 * state_width, hidden, outputs)?;
-        let (rows, inputs, gradient, softmax) = Default::default();
-        Ok(Self { network, discrete, change_gain: vec![1.0; state_width], rows, inputs, gradient, softmax })
+        let (ids, inputs, gradient, softmax) = Default::default();
+        Ok(Self { network, discrete, change_gain: vec![1.0; state_width], ids, inputs, gradient, softmax })
     }
 
     /// Fits the scale of changes to the agent's moves so far and to the demonstrated ones.
@@ -56,18 +56,18 @@ impl InverseModel {
         learning_rate: f32,
         rng: &mut Generator,
     ) {
-        let mut rows = std::mem::take(&mut self.rows);
-        rows.clear();
-        let moves = (0..batch).filter_map(|_| experience.own.sample(rng));
-        rows.extend(moves.map(|(id, _)| Row { demonstrated: false, id, automaton_state: 0 }));
-        self.describe(rows.iter().map(|&row| experience.ends(row)), &experience.encoder);
+        let mut ids = std::mem::take(&mut self.ids);
+        ids.clear();
+        experience.own.sample_many(batch, usize::MAX, 1, rng, &mut ids);
+        let moves = ids.iter().map(|&id| (experience.own.state(id), experience.own.state(id + 1)));
+        self.describe(moves, &experience.encoder);
 
         let output = self.network.forward(&self.inputs);
         if self.discrete {
             self.softmax.set(output);
         }
         self.gradient.clone_from(if self.discrete { &self.softmax.probability } else { output });
-        for (column, made) in rows.iter().filter_map(|row| experience.own.move_from(row.id)).enumerate() {
+        for (column, made) in ids.iter().filter_map(|&id| experience.own.move_from(id)).enumerate() {
             for (row, errors) in self.gradient.rows_mut().enumerate() {
                 let truth =
                     if self.discrete { f32::from(made.action[0] == row as f32) } else { made.action[row] };
@@ -76,7 +76,7 @@ impl InverseModel {
         }
         self.network.backward(&self.inputs, &self.gradient);
         self.network.step(learning_rate, 0.0);
-        self.rows = rows;
+        self.ids = ids;
     }
 
     /// Calls `write(place, element, number)` with the likeliest action of each of `moves`.

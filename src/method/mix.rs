@@ -74,6 +74,8 @@ pub(crate) struct Mix {
     recipe: Recipe,
     inverse: Option<InverseModel>,
     live_states: Vec<usize>,
+    #[serde(skip)]
+    ids: Vec<u64>,
 }
 
 impl Mix {
@@ -87,7 +89,12 @@ impl Mix {
         let Experience { ldba, encoder, demonstrations, .. } = experience;
         let needs_actions = demonstrations.moves() > 0 && (recipe.demonstrations > 0.0 || recipe.guides);
         let inverse = needs_actions.then(|| InverseModel::new(encoder.centre.len(), actions, hidden, build));
-        Ok(Self { recipe, inverse: inverse.transpose()?, live_states: ldba.live_states().collect() })
+        Ok(Self {
+            recipe,
+            inverse: inverse.transpose()?,
+            live_states: ldba.live_states().collect(),
+            ids: Vec::new(),
+        })
     }
 
     /// Trains the inverse model, if the update with this number is due to.
@@ -135,10 +142,11 @@ impl Mix {
     /// Draws a row for each column of `actions`, and writes the action taken there. Demonstrated rows come first.
     ///
     /// `success` is the share of recent episodes that succeed, and `wariness` how far caution has risen.
+    /// A target looks up to `reach` moves ahead.
     pub(crate) fn draw(
         &mut self,
         experience: &Experience,
-        reward: &Reward,
+        (reward, reach): (&Reward, usize),
         (success, wariness): (f32, f32),
         rng: &mut Generator,
         rows: &mut Vec<Row>,
@@ -165,11 +173,13 @@ impl Mix {
         }
         let (own, first_own) = (&experience.own, rows.len());
         // Caution learns from old disasters, so a wary agent draws from all its memory alike.
-        let recent_end =
-            first_own + ((1.0 - wariness) * recent * (actions.batch() - first_own) as f32) as usize;
-        for column in first_own..actions.batch() {
-            let among = if column < recent_end { own.moves() / RECENT_DIVISOR } else { usize::MAX };
-            let Some((id, made, automaton_state)) = draw_own(own, among, reward, rng) else { break };
+        let draws = actions.batch() - first_own;
+        let recent = ((1.0 - wariness) * recent * draws as f32) as usize;
+        self.ids.clear();
+        own.sample_many(recent, own.moves() / RECENT_DIVISOR, reach, rng, &mut self.ids);
+        own.sample_many(draws - recent, usize::MAX, reach, rng, &mut self.ids);
+        for (column, &id) in (first_own..).zip(&self.ids) {
+            let Some((id, made, automaton_state)) = replayable(own, id, reward, rng) else { break };
             made.action.iter().enumerate().for_each(|(row, &element)| actions.set(row, column, element));
             rows.push(Row { demonstrated: false, id, automaton_state });
         }
@@ -181,24 +191,23 @@ impl Mix {
     }
 }
 
-/// One of the agent's `among` newest moves, with its id and the automaton state to replay it in.
+/// The agent's move `id`, with its id and the automaton state to replay it in.
 ///
-/// CyclER knows a move's reward only once its episode has ended, so an older move may have to serve.
-fn draw_own<'a>(
+/// CyclER knows a move's reward only once its episode has ended, so another move may have to serve.
+fn replayable<'a>(
     own: &'a Replay,
-    among: usize,
+    id: u64,
     reward: &Reward,
     rng: &mut Generator,
 ) -> Option<(u64, Move<'a>, usize)> {
-    let mut drawn = None;
-    for among in std::iter::once(among).chain([usize::MAX; MORE_ATTEMPTS]) {
-        let (id, made) = own.sample_newest(among, rng)?;
+    let (mut id, mut made) = (id, own.move_from(id)?);
+    for _ in 0..MORE_ATTEMPTS {
         if let Some(state) = reward.replay_state(id, made.automaton_state, rng) {
             return Some((id, made, state));
         }
-        drawn = Some((id, made, made.automaton_state));
+        (id, made) = own.sample(rng)?;
     }
-    drawn
+    Some((id, made, made.automaton_state))
 }
 
 #[cfg(test)]
@@ -218,7 +227,7 @@ mod tests {
         let mut mix = Mix::new(recipe, &ActionSpace::Discrete(2), &experience, &[4], &mut network).unwrap();
         let (reward, mut rows) = (Reward { per_visit: 0.0, signal: Signal::None }, Vec::new());
         let (rng, actions) = (&mut Generator::seed_from_u64(0), &mut Matrix::zeros(1, 64));
-        mix.draw(&experience, &reward, (0.5, 0.0), rng, &mut rows, actions);
+        mix.draw(&experience, (&reward, 1), (0.5, 0.0), rng, &mut rows, actions);
         rows
     }
 

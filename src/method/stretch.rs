@@ -26,22 +26,23 @@ impl Valuation {
     /// Up to `most_steps` moves from `start`, which must have one.
     ///
     /// It stops where the automaton moves on or may jump, so one `R(s, b)` serves all its steps.
+    #[inline]
     pub(crate) fn stretch(&self, experience: &Experience, start: Row, most_steps: usize) -> Stretch {
         let ldba = &experience.ldba;
-        let mut stretch =
-            Stretch { backup: Backup { paid: 0.0, reward_weight: 0.0, discount: 1.0 }, end: start };
+        let mut backup = Backup { paid: 0.0, reward_weight: 0.0, discount: 1.0 };
+        let Row { demonstrated, mut id, mut automaton_state } = start;
         for edge in experience.edges(start).take(most_steps) {
             let mut step = self.target.backup(edge, self.gamma);
-            step.paid += self.reward.paid(stretch.end, edge, step.discount, ldba);
+            step.paid +=
+                self.reward.paid(Row { demonstrated, id, automaton_state }, edge, step.discount, ldba);
+            (backup, id) = (backup.then(step), id + 1);
             // No critic knows the sink, so a target that looks past a violation stays where it was.
-            let automaton_state = if edge.arrival.is_final() { edge.from } else { edge.to };
-            let end = Row { id: stretch.end.id + 1, automaton_state, ..start };
-            stretch = Stretch { backup: stretch.backup.then(step), end };
+            automaton_state = if edge.arrival.is_final() { edge.from } else { edge.to };
             if edge.to != edge.from || edge.arrival.is_final() || !ldba.jumps(edge.to).is_empty() {
                 break;
             }
         }
-        stretch
+        Stretch { backup, end: Row { demonstrated, id, automaton_state } }
     }
 }
 

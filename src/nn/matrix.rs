@@ -92,7 +92,8 @@ impl Matrix {
     /// Sets one feature of one sample.
     #[inline]
     pub fn set(&mut self, feature: usize, sample: usize, value: f32) {
-        self.row_mut(feature)[sample] = value;
+        assert!(sample < self.batch);
+        self.values[feature * self.batch + sample] = value;
     }
 
     /// Sets every element.

@@ -100,11 +100,7 @@ impl Encoder {
 
     /// The scaled state alone.
     pub fn scale(&self, state: &[f32]) -> impl Iterator<Item = f32> {
-        let scaling = self.centre.iter().zip(&self.gain);
-        state
-            .iter()
-            .zip(scaling)
-            .map(|(x, (centre, gain))| ((x - centre) * gain).max(-self.limit).min(self.limit))
+        state.iter().enumerate().map(|(element, &x)| self.scaling(element)(x))
     }
 
     /// Replaces the contents of `observation`.
@@ -138,16 +134,22 @@ impl Encoder {
         observations.resize(self.width(), pairs.len());
         observations.fill(0.0);
         for (column, (state, automaton_state)) in pairs.enumerate() {
-            self.scale(state).enumerate().for_each(|(row, number)| observations.set(row, column, number));
+            state.iter().enumerate().for_each(|(row, &number)| observations.set(row, column, number));
             observations.set(self.code_start() + self.code(automaton_state), column, 1.0);
         }
         for element in 0..self.centre.len() {
             let mut rows = observations.rows_mut().skip(element).step_by(self.centre.len());
-            let scaled = rows.next().unwrap_or_default();
+            let (scaled, scale) = (rows.next().unwrap_or_default(), self.scaling(element));
+            scaled.iter_mut().for_each(|x| *x = scale(*x));
             for (wave, row) in self.waves().zip(rows) {
                 row.iter_mut().zip(&*scaled).for_each(|(height, x)| *height = wave(*x));
             }
         }
+    }
+
+    fn scaling(&self, element: usize) -> impl Fn(f32) -> f32 {
+        let (centre, gain, limit) = (self.centre[element], self.gain[element], self.limit);
+        move |x| ((x - centre) * gain).max(-limit).min(limit)
     }
 
     fn code_start(&self) -> usize {

@@ -30,6 +30,7 @@ pub enum Arrival {
 
 impl Edge {
     /// Reads `label` in state `from`. If the environment `terminated`, the label repeats for ever.
+    #[inline]
     pub fn new(ldba: &Ldba, from: usize, label: Label, terminated: bool) -> Self {
         let to = ldba.next(from, label);
         let arrival = if ldba.is_sink(to) || terminated && !ldba.accepts_forever(to, label) {

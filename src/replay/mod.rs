@@ -4,7 +4,8 @@ mod stages;
 
 pub use stages::StageBuffers;
 
-use std::ops::Range;
+use std::hint::black_box;
+use std::ops::{BitOr, Range};
 
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,9 @@ use crate::ldba::Label;
 
 /// Memory is taken a page at a time, so that it grows with the run and is never copied.
 const PAGE_SLOTS: usize = 1024;
+
+/// The words in a cache line.
+const LINE_WORDS: usize = 16;
 
 /// After its state and action, a slot holds two words of label and one of automaton state and flags.
 const EXTRA_WORDS: usize = 3;
@@ -123,11 +127,39 @@ impl Replay {
         if self.moves == 0 {
             return None;
         }
-        let newest = self.end.saturating_sub(count.clamp(1, self.capacity) as u64)..self.end;
+        let newest = self.newest(count);
         (0..).find_map(|attempt| {
             let id = rng.random_range(if attempt < 16 { newest.clone() } else { self.ids() });
             Some((id, self.move_from(id)?))
         })
+    }
+
+    /// Adds `draws` ids to `ids`, each distributed as in [`sample_newest`](Self::sample_newest), or none
+    /// if there is no move. Each is brought into the cache with the `reach` states after it.
+    pub(crate) fn sample_many(
+        &self,
+        draws: usize,
+        count: usize,
+        reach: usize,
+        rng: &mut impl Rng,
+        ids: &mut Vec<u64>,
+    ) {
+        let (first, newest) = (ids.len(), self.newest(count));
+        ids.extend((0..if self.moves > 0 { draws } else { 0 }).map(|_| rng.random_range(newest.clone())));
+        // In a long run every draw misses the cache. A loop that does nothing else waits for many at once.
+        let lines = ((1 + reach) * self.slot_words()).div_ceil(LINE_WORDS);
+        let words = ids[first..].iter().map(|&id| {
+            let (page, words) = self.place(id);
+            self.pages[page][words.start..].iter().step_by(LINE_WORDS).take(lines + 1).fold(0, BitOr::bitor)
+        });
+        black_box(words.fold(0_u32, BitOr::bitor));
+        for id in ids[first..].iter_mut().filter(|id| self.move_from(**id).is_none()) {
+            *id = self.sample_newest(count, rng).map_or(*id, |(id, _)| id);
+        }
+    }
+
+    fn newest(&self, count: usize) -> Range<u64> {
+        self.end.saturating_sub(count.clamp(1, self.capacity) as u64)..self.end
     }
 
     fn slot_words(&self) -> usize {
@@ -160,6 +192,25 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
+
+    #[test]
+    fn many_draws_are_even_over_the_newest_moves() {
+        let (mut replay, rng, mut ids) =
+            (Replay::new(1, 1, 8), &mut Xoshiro256PlusPlus::seed_from_u64(0), Vec::new());
+        replay.sample_many(5, 6, 3, rng, &mut ids);
+        assert_eq!(ids, []);
+        let made =
+            Move { automaton_state: 0, action: &[0.0], next_label: Label::default(), terminated: false };
+        for _ in 0..4 {
+            replay.start_episode(&[0.0]);
+            (0..2).for_each(|_| replay.push(made, &[0.0]));
+        }
+        replay.sample_many(4000, 6, 3, rng, &mut ids);
+        let counts = [6, 7, 9, 10].map(|id| ids.iter().filter(|&&drawn| drawn == id).count());
+        assert!(
+            counts.iter().sum::<usize>() == 4000 && counts.iter().all(|count| count.abs_diff(1000) < 100)
+        );
+    }
 
     #[test]
     fn no_row_joins_two_episodes_after_the_ring_wraps() {

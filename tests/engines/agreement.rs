@@ -115,6 +115,33 @@ fn steps_follow_the_equations_of_adam_and_the_soft_update() {
 }
 
 #[test]
+fn a_one_hot_input_has_the_gradient_of_its_own_weights() {
+    let weights = Weights::random(architecture(100, &[64], 2, false), &mut rng(0));
+    let (mut one_hot, gradient) = (Matrix::zeros(100, 70), normal(2, 70, 2));
+    (0..70).for_each(|index| one_hot.set(index * 7 % 100, index, 1.0));
+    let parameters = widen(weights.values());
+    let total = |parameters: &[f64]| {
+        (0..70).map(|b| loss(&weights, parameters, &widen(sample(&one_hot, b)), &gradient, b)).sum()
+    };
+    let expected: Vec<_> =
+        (0..parameters.len()).step_by(61).map(|index| slope(&parameters, index, total)).collect();
+    for (name, mut network) in networks(&weights) {
+        // What was zero in an earlier batch must not be skipped in a later one, nor the other way round.
+        for input in [&one_hot, &normal(100, 70, 1), &one_hot] {
+            let last = sample(network.forward(input), 69);
+            assert_close(
+                last,
+                &exact_forward(weights.architecture(), &parameters, &widen(sample(input, 69))),
+                1e-5,
+                &name,
+            );
+        }
+        network.backward(&one_hot, &gradient);
+        assert_close(network.gradient().values().step_by(61), &expected, 1e-4, &name);
+    }
+}
+
+#[test]
 fn the_width_of_the_vectors_changes_no_result() {
     for (weights, batch) in cases() {
         let inputs = weights.architecture().inputs;

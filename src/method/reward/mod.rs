@@ -155,6 +155,7 @@ impl Reward {
     }
 
     /// The rest of the reward of the move of `row`, whose target applies this `discount`.
+    #[inline]
     pub(super) fn paid(&self, row: Row, edge: Edge, discount: f32, ldba: &Ldba) -> f32 {
         let signal = match &self.signal {
             Signal::None | Signal::Stages(_) | Signal::Imitation(_) => 0.0,

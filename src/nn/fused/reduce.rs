@@ -79,7 +79,7 @@ fn halve<S: Lanes, const PARTS: usize>(mut square: Square<S>) -> Square<S> {
     for index in 0..PARTS / 2 {
         let pair = [square[index], square[index + PARTS / 2]];
         // Once a sum's parts fit one vector, two sums are interleaved, so that each ends in its own lane.
-        let [low, high] = if PARTS > S::F32_LANES { pair } else { pair[0].zip(pair[1]) };
+        let [low, high] = if PARTS > S::F32_LANES { pair } else { pair[0].zip::<PARTS>(pair[1]) };
         square[index] = low + high;
     }
     square

@@ -69,6 +69,7 @@ impl Strip {
         copy_in(input, &self.samples, &mut self.inputs);
         for (inputs, tile) in self.inputs.chunks(WIDTH).zip(&mut self.activations[0]) {
             transpose(self.instructions, inputs, tile.used_mut());
+            tile.find_terms_if_few(self.instructions);
         }
         let last = parameters.architecture.hidden.len();
         for layer in 0..last {

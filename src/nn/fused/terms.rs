@@ -21,6 +21,10 @@ impl Terms {
         terms
     }
 
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
     /// The columns that are not zero in at least one of `rows`.
     #[inline(always)]
     pub fn in_any(&self, rows: Range<usize>) -> Columns {

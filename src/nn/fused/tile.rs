@@ -5,6 +5,9 @@ use super::row::{Row, WIDTH, spans};
 use super::terms::Terms;
 use crate::nn::InstructionSet;
 
+/// With fewer columns, looking for zeros costs about as much as skipping them can save.
+const MIN_SEARCHED_COLUMNS: usize = 24;
+
 /// A row for each sample and a column for each feature. Unused columns are zero.
 #[derive(Clone, Debug)]
 pub(super) struct Tile {
@@ -34,6 +37,14 @@ impl Tile {
     /// Lets products skip the zeros. It must be called again after each change.
     pub fn find_terms(&mut self, instructions: InstructionSet) -> &Terms {
         self.terms.insert(Terms::find(instructions, &self.rows[..self.samples], self.columns))
+    }
+
+    /// Like [`find_terms`](Self::find_terms) if most numbers are zero, as in a long one-hot code.
+    pub fn find_terms_if_few(&mut self, instructions: InstructionSet) {
+        let numbers = self.samples * self.columns;
+        if self.columns < MIN_SEARCHED_COLUMNS || 2 * self.find_terms(instructions).count() > numbers {
+            self.terms = None;
+        }
     }
 
     /// Sums over the samples, each times its factor.

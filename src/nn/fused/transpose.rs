@@ -4,7 +4,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::row::{Row, WIDTH};
-use crate::nn::simd::{InstructionSet, Lanes, MAX_LANES, Vector, vectorized};
+use crate::nn::simd::{InstructionSet, Lanes, MAX_LANES, Square, Vector, vectorized};
 
 /// Column `j` of `rows[i]` becomes column `i` of `outputs[j]`. There are at most 64 of each.
 ///
@@ -22,7 +22,7 @@ fn all_squares<S: Lanes>(simd: S, rows: &[Row], outputs: &mut [Row]) {
             for index in 0..lanes {
                 square[index] = rows.get(index).unwrap_or(&Row::ZERO).load(simd, vector);
             }
-            let square = simd.transpose(square);
+            let square = round::<S, 2>(round::<S, 4>(round::<S, 8>(round::<S, 16>(square))));
             for index in 0..lanes {
                 if let Some(output) = outputs.get_mut(index) {
                     output.store(group, square[index]);
@@ -30,4 +30,16 @@ fn all_squares<S: Lanes>(simd: S, rows: &[Row], outputs: &mut [Row]) {
             }
         }
     }
+}
+
+/// Interleaves the two halves of a square, if it has at least `LANES` lanes.
+#[inline(always)]
+fn round<S: Lanes, const LANES: usize>(square: Square<S>) -> Square<S> {
+    let (half, mut shuffled) = (S::F32_LANES / 2, square);
+    if LANES <= S::F32_LANES {
+        for index in 0..half {
+            [shuffled[2 * index], shuffled[2 * index + 1]] = square[index].zip::<LANES>(square[index + half]);
+        }
+    }
+    shuffled
 }

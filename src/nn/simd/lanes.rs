@@ -18,20 +18,14 @@ pub(in crate::nn) trait Lanes: pulp::Simd {
     /// How many vectors wide a six-row patch of sums can be and still stay in registers.
     const PATCH_VECTORS: usize;
 
-    /// Interleaves two vectors: `a0 b0 a1 b1 ...`, in two halves.
-    fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2];
+    /// One round of a transposition: the first half of the lanes that each source still has in `a` and
+    /// `b`, then the second half. A source has `ROUND` lanes. Interleaving, `a0 b0 a1 b1 ...`, suits every round.
+    fn zip<const ROUND: usize>(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2];
 
     /// See [`Vector::at_least`].
     #[inline(always)]
     fn at_least(self, vector: Vector<Self>, floor: Vector<Self>) -> Vector<Self> {
         vector.if_below(floor, floor, vector)
-    }
-
-    /// Lane `j` of vector `i` becomes lane `i` of vector `j`.
-    #[inline(always)]
-    fn transpose(self, square: Square<Self>) -> Square<Self> {
-        // Each perfect shuffle rotates the bits of (vector, lane) by one place.
-        shuffle::<Self, 16>(shuffle::<Self, 8>(shuffle::<Self, 4>(shuffle::<Self, 2>(square))))
     }
 
     /// A bit for each number that is not zero, the lowest for the first. It may be set for -0 too.
@@ -41,24 +35,12 @@ pub(in crate::nn) trait Lanes: pulp::Simd {
     }
 }
 
-/// Interleaves the two halves of a square, if it has at least `LANES` lanes.
-#[inline(always)]
-fn shuffle<S: Lanes, const LANES: usize>(square: Square<S>) -> Square<S> {
-    let (half, mut shuffled) = (S::F32_LANES / 2, square);
-    if LANES <= S::F32_LANES {
-        for index in 0..half {
-            [shuffled[2 * index], shuffled[2 * index + 1]] = square[index].zip(square[index + half]);
-        }
-    }
-    shuffled
-}
-
 #[cfg(target_arch = "x86_64")]
 impl Lanes for pulp::x86::V4 {
     const PATCH_VECTORS: usize = 4;
 
     #[inline(always)]
-    fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
+    fn zip<const ROUND: usize>(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
         const LOW: [u32; 16] = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
         const HIGH: [u32; 16] = [8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31];
         let low = self.avx512f._mm512_permutex2var_ps(cast(a), cast(LOW), cast(b));
@@ -80,40 +62,21 @@ impl Lanes for pulp::x86::V4 {
 impl Lanes for pulp::x86::V3 {
     const PATCH_VECTORS: usize = 2;
 
+    /// Crossing between the 128-bit halves is slow, so only the first round does it.
     #[inline(always)]
-    fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
-        // Unpacking works within each 128-bit half, so the halves are then put in order.
-        let low = self.avx._mm256_unpacklo_ps(cast(a), cast(b));
-        let high = self.avx._mm256_unpackhi_ps(cast(a), cast(b));
-        [
-            cast(self.avx._mm256_permute2f128_ps::<0x20>(low, high)),
-            cast(self.avx._mm256_permute2f128_ps::<0x31>(low, high)),
-        ]
+    fn zip<const ROUND: usize>(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
+        let (avx, a, b) = (self.avx, cast(a), cast(b));
+        cast(if ROUND == 8 {
+            [avx._mm256_permute2f128_ps::<0x20>(a, b), avx._mm256_permute2f128_ps::<0x31>(a, b)]
+        } else {
+            [avx._mm256_unpacklo_ps(a, b), avx._mm256_unpackhi_ps(a, b)]
+        })
     }
 
     /// The instruction returns its second operand when either is NaN.
     #[inline(always)]
     fn at_least(self, vector: Vector<Self>, floor: Vector<Self>) -> Vector<Self> {
         Vector { lanes: cast(self.avx._mm256_max_ps(cast(floor.lanes), cast(vector.lanes))), ..vector }
-    }
-
-    /// Crossing between the 128-bit halves is slow, so it is done once, and two shuffles stay within them.
-    #[inline(always)]
-    fn transpose(self, mut square: Square<Self>) -> Square<Self> {
-        for index in 0..4 {
-            let (a, b) = (cast(square[index].lanes), cast(square[index + 4].lanes));
-            square[index].lanes = cast(self.avx._mm256_permute2f128_ps::<0x20>(a, b));
-            square[index + 4].lanes = cast(self.avx._mm256_permute2f128_ps::<0x31>(a, b));
-        }
-        for _ in 0..2 {
-            let before = square;
-            for (to, from) in [(0, 0), (2, 1), (4, 4), (6, 5)] {
-                let (a, b) = (cast(before[from].lanes), cast(before[from + 2].lanes));
-                square[to].lanes = cast(self.avx._mm256_unpacklo_ps(a, b));
-                square[to + 1].lanes = cast(self.avx._mm256_unpackhi_ps(a, b));
-            }
-        }
-        square
     }
 
     #[inline(always)]
@@ -136,7 +99,7 @@ impl Lanes for pulp::aarch64::Neon {
     const PATCH_VECTORS: usize = 4;
 
     #[inline(always)]
-    fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
+    fn zip<const ROUND: usize>(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
         use pulp::f32x4;
         [f32x4(a.0, b.0, a.1, b.1), f32x4(a.2, b.2, a.3, b.3)]
     }
@@ -146,7 +109,7 @@ impl Lanes for pulp::Scalar {
     const PATCH_VECTORS: usize = 4;
 
     #[inline(always)]
-    fn zip(self, a: f32, b: f32) -> [f32; 2] {
+    fn zip<const ROUND: usize>(self, a: f32, b: f32) -> [f32; 2] {
         [a, b]
     }
 }

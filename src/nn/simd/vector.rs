@@ -93,10 +93,10 @@ impl<S: Lanes> Vector<S> {
         self.with(self.simd.sqrt_f32s(self.lanes))
     }
 
-    /// Interleaves two vectors: `self0 other0 self1 other1 ...`, in two halves.
+    /// See [`Lanes::zip`].
     #[inline(always)]
-    pub fn zip(self, other: Self) -> [Self; 2] {
-        let [low, high] = self.simd.zip(self.lanes, other.lanes);
+    pub fn zip<const ROUND: usize>(self, other: Self) -> [Self; 2] {
+        let [low, high] = self.simd.zip::<ROUND>(self.lanes, other.lanes);
         [self.with(low), self.with(high)]
     }
 
