@@ -9,6 +9,9 @@ use crate::demos::{DemoError, Demonstrations};
 use crate::env::{ActionSpace, EnvError, Environment, Numbers, Simulator, Spec, Step};
 use crate::ldba::Label;
 
+/// The bytes before the state in the answer to a reset or a step. The last two align it.
+const LABEL_AND_FLAGS: usize = 12;
+
 /// A Gymnasium environment in a Python child process, which ends when this is dropped.
 ///
 /// A state is the observation, flattened. A discrete action is one number, counted from 0.
@@ -33,9 +36,11 @@ impl Gym {
         Python::from_env()?.open(file)
     }
 
-    pub(super) fn new(link: Link, description: Description) -> Result<Self, GymError> {
+    pub(super) fn new(mut link: Link, description: Description) -> Result<Self, GymError> {
         let Description { spec, has_demonstrator } = description;
         spec.validate()?;
+        let bytes = |numbers| numbers * size_of::<f32>();
+        link.share_memory(bytes(spec.actions.width()), LABEL_AND_FLAGS + bytes(spec.state_width))?;
         Ok(Self { link: Arc::new(Mutex::new(link)), spec, has_demonstrator, latest: None })
     }
 
@@ -85,12 +90,15 @@ impl Gym {
     /// Asks for a reset or a step. The answer is the label, the two flags and the state.
     fn advance(&mut self, request: Request, body: &[u8]) -> Result<Step<Vec<f32>>, GymError> {
         let mut link = self.link();
-        let (label, [terminated, truncated, state @ ..]) = split_label(link.ask(request, body)?)? else {
+        let (label, [terminated, truncated, _, _, state @ ..]) = split_label(link.ask(request, body)?)?
+        else {
             return Err(GymError::Garbled);
         };
         let (terminated, truncated, state) = (*terminated != 0, *truncated != 0, numbers(state));
         drop(link);
-        self.latest = Some((state.clone(), label));
+        let latest = self.latest.get_or_insert_default();
+        latest.0.clone_from(&state);
+        latest.1 = label;
         Ok(Step::to(state).terminated_if(terminated).truncated_if(truncated))
     }
 }

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
+use super::mailbox::Mailbox;
 use super::supervisor::Supervisor;
 use super::{GymError, Python};
 
@@ -30,6 +31,8 @@ pub(super) enum Request {
     Advise,
     StartFilm,
     SaveFilm,
+    Share,
+    Attend,
 }
 
 pub(super) struct Link {
@@ -38,6 +41,9 @@ pub(super) struct Link {
     supervisor: Supervisor,
     interpreter: PathBuf,
     message: Vec<u8>,
+    mailbox: Option<Mailbox>,
+    /// Whether a [`Request::Attend`] has yet to be answered.
+    is_attended: bool,
 }
 
 struct Pipes {
@@ -71,17 +77,70 @@ impl Link {
             pipes: Some(Pipes { requests, answers: BufReader::new(answers) }),
             interpreter: python.interpreter.clone(),
             message: Vec::new(),
+            mailbox: None,
+            is_attended: false,
         })
+    }
+
+    /// Sets up a [`Mailbox`] for steps with bodies of these sizes, if both ends can.
+    pub(super) fn share_memory(&mut self, action_bytes: usize, answer_bytes: usize) -> Result<(), GymError> {
+        if let Some((mailbox, path)) = Mailbox::new(action_bytes, answer_bytes) {
+            let is_shared = !self.ask(Request::Share, path.as_os_str().as_encoded_bytes())?.is_empty();
+            self.mailbox = is_shared.then_some(mailbox);
+        }
+        Ok(())
     }
 
     /// One round trip.
     pub(super) fn ask(&mut self, request: Request, body: &[u8]) -> Result<&[u8], GymError> {
-        let kind = self.converse(|Pipes { requests, answers }, message| {
+        if !(matches!(request, Request::Step) && self.step_by_mailbox(body)?) {
+            self.dismiss()?;
+            self.send(request, body)?;
+            self.receive()?;
+        }
+        self.mailbox.iter_mut().for_each(Mailbox::note_answer);
+        Ok(&self.message)
+    }
+
+    /// Says whether the step was made. If not, the child has not seen the action.
+    fn step_by_mailbox(&mut self, action: &[u8]) -> Result<bool, GymError> {
+        if !self.mailbox.as_mut().is_some_and(|mailbox| mailbox.post(action)) {
+            return Ok(false);
+        }
+        if !self.is_attended {
+            self.send(Request::Attend, &[])?;
+            self.is_attended = true;
+        }
+        if !self.mailbox.as_mut().is_some_and(Mailbox::wait) {
+            self.dismiss()?;
+        }
+        let answered = self.mailbox.as_ref().filter(|mailbox| mailbox.is_answered());
+        Ok(answered.map(|mailbox| mailbox.read_answer(&mut self.message)).is_some())
+    }
+
+    /// Calls the child away from the mailbox, once it has finished any step that it has begun.
+    fn dismiss(&mut self) -> Result<(), GymError> {
+        if !std::mem::take(&mut self.is_attended) {
+            return Ok(());
+        }
+        self.mailbox.iter().for_each(|mailbox| mailbox.set_over(true));
+        let answer = self.receive();
+        self.mailbox.iter().for_each(|mailbox| mailbox.set_over(false));
+        answer
+    }
+
+    fn send(&mut self, request: Request, body: &[u8]) -> Result<(), GymError> {
+        self.converse(|Pipes { requests, .. }, message| {
             message.push(request as u8);
             message.extend((body.len() as u32).to_ne_bytes());
             message.extend(body);
-            requests.write_all(message)?;
+            requests.write_all(message)
+        })
+    }
 
+    /// Reads an answer into `message`.
+    fn receive(&mut self) -> Result<(), GymError> {
+        let kind = self.converse(|Pipes { answers, .. }, message| {
             let mut header = [0; 5];
             answers.read_exact(&mut header)?;
             let [kind, length @ ..] = header;
@@ -91,7 +150,7 @@ impl Link {
         })?;
         let text = || String::from_utf8_lossy(&self.message).into_owned();
         Err(match kind {
-            DONE => return Ok(&self.message),
+            DONE => return Ok(()),
             EXCEPTION => GymError::Exception { traceback: text() },
             UNFIT => GymError::Unfit(text()),
             MISSING_PACKAGE => {
@@ -112,5 +171,12 @@ impl Link {
             self.pipes = None;
             self.supervisor.post_mortem()
         })
+    }
+}
+
+impl Drop for Link {
+    /// A child that found its pipe closed when it left the mailbox would not close its environment.
+    fn drop(&mut self) {
+        let _ = self.dismiss();
     }
 }

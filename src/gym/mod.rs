@@ -14,6 +14,8 @@
 mod environment;
 mod error;
 mod link;
+mod mailbox;
+mod memory;
 mod python;
 mod supervisor;
 

@@ -19,7 +19,7 @@ macro_rules! modules {
 
 /// The package that `boot.py` assembles in memory, so that no file has to be found or written.
 const PACKAGE: &[(&str, &str)] = &modules![
-    "__init__" "bridge" "codec" "film" "lifeline" "session"
+    "__init__" "bridge" "codec" "film" "lifeline" "mailbox" "session"
     "cheetah_flip" "doggo" "doggo_avoid" "doggo_navigate" "planner"
     "fetch" "fetch_align" "fetch_avoid" "fetch_place" "fetch_place_button" "fetch_place_tray"
 ];

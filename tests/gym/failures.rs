@@ -1,10 +1,10 @@
 //! A child that raises, prints, dies or hangs.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tiloil::Environment;
-use tiloil::env::{Moment, Simulator};
-use tiloil::gym::{GymError, Python};
+use tiloil::env::{EnvError, Moment, Simulator};
+use tiloil::gym::{Gym, GymError, Python};
 
 use crate::support::{Script, assert_fails_with, process_state};
 
@@ -86,6 +86,60 @@ fn a_hang_at_the_start_is_ended_but_an_idle_child_is_not() {
     let opened = impatient().open(Script::new("hang_holding_the_lock(None)").file());
     assert!(matches!(opened, Err(GymError::Unresponsive { .. })));
     assert!(idle.reset(0).is_ok());
+}
+
+/// Steps with no pause between them, which go through shared memory where there is any.
+fn hurry(gym: &mut Gym, steps: usize) -> Result<f32, EnvError> {
+    (0..steps).try_fold(0.0, |_, _| Ok(gym.step(&vec![0.25])?.state[0]))
+}
+
+#[test]
+#[ignore = "needs the simulators"]
+fn a_failure_amid_quick_steps_is_reported_as_ever() {
+    for (deed, words) in [
+        ("raise ValueError('burnt out')", "burnt out"),
+        ("os._exit(3)", "exit status: 3"),
+        ("hang(env)", "within 5s"),
+    ] {
+        let script = Script::new(&format!("def on_step(env):\n    if env.steps == 300: {deed}"));
+        let mut gym = impatient().open(script.file()).unwrap();
+        gym.reset(0).unwrap();
+        assert_fails_with(hurry(&mut gym, 300), words);
+        assert_eq!(hurry(&mut gym, 100).ok(), deed.starts_with("raise").then_some(100.0), "{deed}");
+    }
+}
+
+#[test]
+#[ignore = "needs the simulators"]
+fn no_step_is_lost_or_repeated_however_the_two_ends_are_paced() {
+    let script = Script::new(
+        "def on_step(env):
+    if env.steps % 211 == 0: time.sleep(0.002)
+Walk.close = lambda self: write_pid()",
+    );
+    let (mut gym, mut steps) = (script.started(), 0);
+    for round in 1..150 {
+        steps += round % 50 + 1;
+        assert_eq!(hurry(&mut gym, round % 50 + 1).unwrap(), steps as f32 / 4.0);
+        match round % 3 {
+            0 => assert_eq!(gym.label(&vec![-1.0, 0.0]).unwrap().bits(), 2),
+            1 => std::thread::sleep(Duration::from_micros(3 * round as u64)),
+            _ => {}
+        }
+    }
+    drop(gym);
+    assert!(script.path("pid").exists(), "the environment was not closed");
+}
+
+#[test]
+#[ignore = "needs the simulators"]
+fn quick_steps_may_go_on_for_longer_than_the_timeout() {
+    let mut gym = impatient().open(Script::new("").file()).unwrap();
+    gym.reset(0).unwrap();
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_secs(6) {
+        assert_eq!(gym.step(&vec![0.0]).unwrap().state[0], 0.0);
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-"""Steps and labels a robot with no bridge. Prints the last state and the seconds of the fastest episode."""
+"""Steps and labels a robot with no bridge. Prints the last state and each episode's seconds."""
 
 import importlib
 import json
@@ -11,7 +11,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[2] / "src" / "gym"))
 name, episodes, actions = sys.argv[1], int(sys.argv[2]), np.array(json.loads(sys.argv[3]), np.float32)
 task = importlib.import_module(f"python.{name}")
-env, _ = importlib.import_module("python.session").without_time_limit(task.make_env())
+env = task.make_env()
 
 times = []
 for _ in range(episodes):
@@ -21,4 +21,4 @@ for _ in range(episodes):
         observation = env.step(action)[0]
         task.label(observation)
     times.append(time.perf_counter() - start)
-print(json.dumps([observation.astype(np.float32).tolist(), min(times)]))
+print(json.dumps([observation.astype(np.float32).tolist(), times]))

@@ -144,31 +144,33 @@ fn wiggle(width: usize, steps: usize) -> Vec<Vec<f32>> {
 #[test]
 #[ignore = "needs the simulators"]
 fn the_bridge_reaches_the_state_of_a_plain_python_loop() {
-    const EPISODES: usize = 100;
-    const STEPS: usize = 50;
-    for (name, [_, width, _]) in [ROBOTS[0], ROBOTS[1], ROBOTS[2], ROBOTS[5]] {
-        let actions = wiggle(width, STEPS);
+    const EPISODES: usize = 30;
+    for (name, [_, width, steps]) in [ROBOTS[0], ROBOTS[1], ROBOTS[2], ROBOTS[5]] {
+        let actions = wiggle(width, steps);
         let plain = Command::new(std::env::var_os("TILOIL_PYTHON").unwrap_or("python3".into()))
             .args(["-B", "tests/gym/plain_loop.py", &name.replace('-', "_"), &EPISODES.to_string()])
             .arg(serde_json::to_string(&actions).unwrap())
             .output()
             .unwrap();
-        let (expected, plain): (Vec<f32>, f64) =
+        let (expected, plain): (Vec<f32>, Vec<f64>) =
             serde_json::from_slice(&plain.stdout).unwrap_or_else(|_| panic!("{plain:?}"));
 
-        let (mut simulator, mut bridged) = (simulator(name), f64::INFINITY);
+        let (mut simulator, mut bridged) = (simulator(name), Vec::new());
         for _ in 0..EPISODES {
             simulator.reset(0, Moment::start("test", 0)).unwrap();
             let start = Instant::now();
             actions.iter().for_each(|action| assert_eq!(simulator.step(action).unwrap(), None));
-            bridged = bridged.min(start.elapsed().as_secs_f64());
+            bridged.push(start.elapsed().as_secs_f64());
         }
         assert_eq!(simulator.state(), expected, "{name}");
-        let [plain, bridged] = [plain, bridged].map(|seconds| 1e6 * seconds / STEPS as f64);
-        println!(
-            "{name}: {plain:.1} us plain, {bridged:.1} us bridged, {:+.1}%",
-            100.0 * (bridged / plain - 1.0)
-        );
+        let [plain, bridged] = [plain, bridged].map(|mut seconds| {
+            seconds.sort_by(f64::total_cmp);
+            [0, EPISODES / 2].map(|rank| 1e6 * seconds[rank] / steps as f64)
+        });
+        for ((plain, bridged), episode) in plain.into_iter().zip(bridged).zip(["fastest", "median"]) {
+            let added = 100.0 * (bridged / plain - 1.0);
+            println!("{name}, {episode} episode: {plain:.1} us plain, {bridged:.1} us bridged, {added:+.1}%");
+        }
     }
 }
 

@@ -22,7 +22,8 @@ INSTALLED_WITH_ROBOTS = {"gymnasium", "gymnasium_robotics", "mujoco", "numpy", "
 
 
 class Server:
-    def __init__(self) -> None:
+    def __init__(self, lifeline: Lifeline) -> None:
+        self.lifeline = lifeline
         self.session: Session | None = None
         self.handlers: list[Callable[[bytes], bytes]] = [self.open]
 
@@ -31,8 +32,11 @@ class Server:
         from .session import Session
 
         self.session = opened = Session(source)
+        from .mailbox import Mailbox
+
+        mailbox = Mailbox(opened, self.lifeline)
         self.handlers += [opened.reset, opened.step, opened.label, opened.advise]
-        self.handlers += [opened.start_film, opened.save_film]
+        self.handlers += [opened.start_film, opened.save_film, mailbox.share, mailbox.attend]
         return opened.description
 
 
@@ -44,7 +48,8 @@ def serve(requests: BinaryIO, answers: BinaryIO, timeout: float) -> None:
         # A forked worker that held the pipe would hide this process's death from the parent.
         pipe, nowhere = answers.fileno(), os.open(os.devnull, os.O_WRONLY)
         os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, pipe))
-    server, lifeline = Server(), Lifeline(timeout)
+    lifeline = Lifeline(timeout)
+    server = Server(lifeline)
     answers.write(b"tiloil bridge\n")
     answers.flush()
     while header := requests.read(HEADER.size):

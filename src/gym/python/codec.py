@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import accumulate
-from operator import methodcaller
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium import Space, spaces
+from numpy import ndarray
 from numpy.typing import NDArray
 
 from . import UnfitError
@@ -15,10 +16,12 @@ from . import UnfitError
 Numbers = NDArray[np.float32]
 
 
-class Codec(NamedTuple):
+@dataclass(frozen=True)
+class Codec:
     width: int
     is_finite: bool
-    flatten: Callable[[Any], Numbers]
+    write: Callable[[Any, Numbers], None]
+    # What it returns shares no memory with the numbers.
     restore: Callable[[Numbers], Any]
 
 
@@ -32,42 +35,51 @@ def observation_codec(space: Space[Any], place: str = "the observation") -> Code
         raise UnfitError(f"{place} is a {space}; it must be a Box, a Discrete, or a Dict or Tuple of them")
     shape, dtype = space.shape or (), space.dtype
     width = math.prod(shape)
+    flat = (width,)
 
-    def flatten(value: Any) -> Numbers:
-        numbers = np.asarray(value, np.float32)
-        if numbers.size != width:
-            raise UnfitError(f"{place} has {numbers.size} numbers, but its space, {space}, has {width}")
-        return numbers if numbers.ndim == 1 else numbers.ravel()
+    # Beside a quick simulator, even a needless call into NumPy shows.
+    def write(value: Any, numbers: Numbers) -> None:
+        if type(value) is not ndarray or value.shape != flat:
+            value = np.asarray(value, np.float32).ravel()
+            if value.size != width:
+                raise UnfitError(f"{place} has {value.size} numbers, but its space, {space}, has {width}")
+        numbers[...] = value
 
     if isinstance(space, spaces.Discrete):
-        return Codec(1, True, flatten, lambda numbers: int(numbers[0]))
+        return Codec(1, True, write, lambda numbers: int(numbers[0]))
     is_finite = not isinstance(space, spaces.Box)
-    # Beside a quick simulator, even a needless call into NumPy shows.
-    if len(shape) == 1:
-        return Codec(width, is_finite, flatten, methodcaller("astype", dtype))
-    return Codec(width, is_finite, flatten, lambda numbers: numbers.astype(dtype).reshape(shape))
+    if shape == flat and dtype == np.float32:
+        return Codec(width, is_finite, write, ndarray.copy)
+    if shape == flat:
+        return Codec(width, is_finite, write, lambda numbers: numbers.astype(dtype))
+    return Codec(width, is_finite, write, lambda numbers: numbers.astype(dtype).reshape(shape))
 
 
 def joined(space: Any, keys: list[Any], place: str, collect: Callable[[list[Any]], Any]) -> Codec:
     parts = {key: observation_codec(space[key], f"{place}[{key!r}]") for key in keys}
     starts = [0, *accumulate(part.width for part in parts.values())]
-    spans = [(part.restore, slice(*starts[index : index + 2])) for index, part in enumerate(parts.values())]
+    spans = [(key, parts[key], slice(*starts[index : index + 2])) for index, key in enumerate(keys)]
+
+    def write(value: Any, numbers: Numbers) -> None:
+        for key, part, span in spans:
+            part.write(value[key], numbers[span])
+
     return Codec(
         starts[-1],
         all(part.is_finite for part in parts.values()),
-        lambda value: np.concatenate([part.flatten(value[key]) for key, part in parts.items()]),
-        lambda numbers: collect([restore(numbers[span]) for restore, span in spans]),
+        write,
+        lambda numbers: collect([part.restore(numbers[span]) for _, part, span in spans]),
     )
 
 
 def action_codec(space: Space[Any]) -> tuple[Codec, dict[str, Any]]:
     """The codec, and the space as Rust's `ActionSpace` reads it."""
     if isinstance(space, spaces.Discrete):
-        start = int(space.start)
+        start, write = int(space.start), observation_codec(space, "the action").write
         codec = Codec(
             1,
             True,
-            lambda action: (np.ravel(action) - start).astype(np.float32),
+            lambda action, numbers: write(np.ravel(action) - start, numbers),
             lambda numbers: int(numbers[0]) + start,
         )
         return codec, {"discrete": int(space.n)}

@@ -13,15 +13,14 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.wrappers import PassiveEnvChecker, TimeLimit
+from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from . import UnfitError
 from .codec import Numbers, action_codec, observation_codec
 
 Env = gymnasium.Env[Any, Any]
-COLLECTIONS = (list, set, tuple)
 UNSIGNED = struct.Struct("=Q")
-LABEL_AND_FLAGS = struct.Struct("=Q??")
+LABEL_AND_FLAGS = struct.Struct("=Q??xx")
 
 
 class Session:
@@ -38,6 +37,7 @@ class Session:
         self.env, steps = without_time_limit(self.module.make_env())
         self.observations = observation_codec(self.env.observation_space)
         self.actions, action_space = action_codec(self.env.action_space)
+        self.state = np.zeros(self.observations.width, np.float32)
         self.blow_ups = watch_mujoco()
         self.seed: int | None = None
         self.observation: Any = None
@@ -61,24 +61,29 @@ class Session:
         if not isinstance(result, tuple) or len(result) != 2:
             raise UnfitError("reset() must return (observation, info), as in Gymnasium")
         self.seed = seed
-        return self.report(result[0], False, False)
+        return LABEL_AND_FLAGS.pack(self.observe(result[0], self.state), False, False) + self.state.tobytes()
 
     def step(self, request: bytes) -> bytes:
+        outcome = self.advance(np.frombuffer(request, np.float32), self.state)
+        return LABEL_AND_FLAGS.pack(*outcome) + self.state.tobytes()
+
+    def advance(self, action: Numbers, state: Numbers) -> tuple[int, bool, bool]:
+        """Steps, writes the new state, and returns its label and whether it is terminated or truncated."""
         if self.seed is None:
             raise UnfitError("the environment must be reset before it can step")
-        result = self.env.step(self.actions.restore(np.frombuffer(request, np.float32)))
+        result = self.env.step(self.actions.restore(action))
         if len(result) != 5:
             raise UnfitError("step() must return (observation, reward, terminated, truncated, info)")
-        return self.report(result[0], result[2], result[3])
+        return self.observe(result[0], state), result[2], result[3]
 
-    def report(self, observation: Any, terminated: bool, truncated: bool) -> bytes:
+    def observe(self, observation: Any, state: Numbers) -> int:
         if self.blow_ups:
             raise UnfitError(f"MuJoCo's simulation blew up: {self.blow_ups[0]}")
         if self.film is not None:
             self.film.shoot()
         self.observation = observation
-        state = self.observations.flatten(observation)
-        return LABEL_AND_FLAGS.pack(self.label_bits(state), terminated, truncated) + state.tobytes()
+        self.observations.write(observation, state)
+        return self.label_bits(state)
 
     def label(self, request: bytes) -> bytes:
         return UNSIGNED.pack(self.label_bits(np.frombuffer(request, np.float32)))
@@ -91,7 +96,7 @@ class Session:
             if np.isfinite(state).all():
                 raise
             return 0  # The parent refuses this state, and can say which element is at fault.
-        if not isinstance(names, COLLECTIONS):
+        if type(names) is not list:
             names = as_names(names)
         bits = 0
         for name in names:
@@ -107,7 +112,8 @@ class Session:
             # The environment's own stream follows from the bare seed; this one must differ from it.
             rng = np.random.default_rng([self.seed or 0, 1, 1])
             self.demonstrator = self.module.make_demonstrator(self.env, rng)
-        action = self.actions.flatten(self.demonstrator(self.observation))
+        action = np.zeros(self.actions.width, np.float32)
+        self.actions.write(self.demonstrator(self.observation), action)
         self.blow_ups.clear()  # A planner's trial runs may blow up without harm.
         return action.tobytes()
 
@@ -153,7 +159,8 @@ def without_time_limit(env: object) -> tuple[Env, int]:
         if isinstance(layer, TimeLimit):
             limits.append(int(layer._max_episode_steps))
         # After a first reset that raised, the checker fails the next step with an unrelated error.
-        if isinstance(layer, TimeLimit | PassiveEnvChecker):
+        # The session itself sees to it that a reset comes first.
+        if isinstance(layer, TimeLimit | PassiveEnvChecker | OrderEnforcing):
             return strip(layer.env)
         if isinstance(layer, gymnasium.Wrapper):
             layer.env = strip(layer.env)
