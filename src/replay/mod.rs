@@ -198,7 +198,7 @@ mod tests {
         let (mut replay, rng, mut ids) =
             (Replay::new(1, 1, 8), &mut Xoshiro256PlusPlus::seed_from_u64(0), Vec::new());
         replay.sample_many(5, 6, 3, rng, &mut ids);
-        assert_eq!(ids, []);
+        assert!(ids.is_empty());
         let made =
             Move { automaton_state: 0, action: &[0.0], next_label: Label::default(), terminated: false };
         for _ in 0..4 {
