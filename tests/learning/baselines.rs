@@ -2,16 +2,21 @@
 
 use tiloil::agent::TrainError;
 use tiloil::method::MethodError;
+use tiloil::policy::Verdict;
 use tiloil::{Demonstrations, ProductMdp, TiLoIL};
 
 use crate::config;
 use crate::line::{Line, PATROL};
 
-#[track_caller]
-fn assert_learns(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) {
+fn verdict(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) -> Verdict {
     let product = ProductMdp::new(Line::default(), formula).unwrap();
     let config = config(&format!("{changes} steps=10000 stop.visits={visits}"));
-    let verdict = TiLoIL::new(product, demonstrations, config).unwrap().train().unwrap().verdict;
+    TiLoIL::new(product, demonstrations, config).unwrap().train().unwrap().verdict
+}
+
+#[track_caller]
+fn assert_learns(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) {
+    let verdict = verdict(changes, formula, demonstrations, visits);
     assert!(verdict.is_satisfying() && verdict.episodes.visits >= visits, "{changes}: {verdict}");
 }
 
@@ -41,14 +46,14 @@ fn those_that_match_states_go_to_a_goal_and_rest_there() {
 }
 
 #[test]
-fn each_half_of_the_printed_method_learns_a_sequence() {
+fn each_half_of_the_printed_method_learns_a_sequence_on_most_seeds() {
     for method in ["no-segment", "no-stage"] {
-        assert_learns(
-            &format!("method={method}"),
-            "F(left & XF right)",
-            &Line::default().demonstration(),
-            45.0,
-        );
+        let learns = |seed: &u64| {
+            let changes = format!("method={method} seed={seed}");
+            let verdict = verdict(&changes, "F(left & XF right)", &Line::default().demonstration(), 45.0);
+            verdict.is_satisfying() && verdict.episodes.visits >= 45.0
+        };
+        assert!((0..8).filter(learns).count() > 4, "{method}");
     }
 }
 

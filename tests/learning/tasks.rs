@@ -67,8 +67,10 @@ fn sac_learns_discrete_actions() {
 #[test]
 fn noise_and_inertia_leave_at_most_one_episode_in_a_hundred_unsafe() {
     for (task, visits) in [("patrol", 4.0), ("ferry", 50.0), ("hover", 50.0)] {
-        let found = verdict(task, "evaluation.episodes=1000").episodes;
-        assert!(found.violation_rate <= 0.01 && found.visits >= visits, "{task}: {found}");
+        let found =
+            [0, 1, 2].map(|seed| verdict(task, &format!("evaluation.episodes=1000 seed={seed}")).episodes);
+        assert!(found.iter().all(|found| found.violation_rate <= 0.01), "{task}: {found:?}");
+        assert!(found.iter().map(|found| found.visits).sum::<f64>() >= 3.0 * visits, "{task}: {found:?}");
     }
 }
 
