@@ -21,7 +21,7 @@ const ACTION: usize = 128;
 /// The longest pause between two steps of a run. The child polls for a few times as long.
 const PAUSE: Duration = Duration::from_micros(40);
 /// The longest that the parent polls for an answer. Beside a slower step, the pipes cost little.
-const PATIENCE: Duration = Duration::from_millis(1);
+const PATIENCE: Duration = Duration::from_millis(3);
 /// The most steps that are left to the pipes after polling has failed, as it does on a busy machine.
 const LONGEST_REST: u32 = 1023;
 

@@ -114,7 +114,7 @@ fn a_failure_amid_quick_steps_is_reported_as_ever() {
 fn no_step_is_lost_or_repeated_however_the_two_ends_are_paced() {
     let script = Script::new(
         "def on_step(env):
-    if env.steps % 211 == 0: time.sleep(0.002)
+    if env.steps % 211 == 0: time.sleep(0.005)
 Walk.close = lambda self: write_pid()",
     );
     let (mut gym, mut steps) = (script.started(), 0);

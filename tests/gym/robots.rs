@@ -144,8 +144,8 @@ fn wiggle(width: usize, steps: usize) -> Vec<Vec<f32>> {
 #[test]
 #[ignore = "needs the simulators"]
 fn the_bridge_reaches_the_state_of_a_plain_python_loop() {
-    const EPISODES: usize = 30;
-    for (name, [_, width, steps]) in [ROBOTS[0], ROBOTS[1], ROBOTS[2], ROBOTS[5]] {
+    const EPISODES: usize = 10;
+    for (name, [_, width, steps]) in ROBOTS {
         let actions = wiggle(width, steps);
         let plain = Command::new(std::env::var_os("TILOIL_PYTHON").unwrap_or("python3".into()))
             .args(["-B", "tests/gym/plain_loop.py", &name.replace('-', "_"), &EPISODES.to_string()])
@@ -165,12 +165,10 @@ fn the_bridge_reaches_the_state_of_a_plain_python_loop() {
         assert_eq!(simulator.state(), expected, "{name}");
         let [plain, bridged] = [plain, bridged].map(|mut seconds| {
             seconds.sort_by(f64::total_cmp);
-            [0, EPISODES / 2].map(|rank| 1e6 * seconds[rank] / steps as f64)
+            1e6 * seconds[EPISODES / 2] / steps as f64
         });
-        for ((plain, bridged), episode) in plain.into_iter().zip(bridged).zip(["fastest", "median"]) {
-            let added = 100.0 * (bridged / plain - 1.0);
-            println!("{name}, {episode} episode: {plain:.1} us plain, {bridged:.1} us bridged, {added:+.1}%");
-        }
+        let added = 100.0 * (bridged / plain - 1.0);
+        println!("{name}: {plain:.1} us plain, {bridged:.1} us bridged, {added:+.1}%");
     }
 }
 
