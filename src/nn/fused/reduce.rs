@@ -55,20 +55,18 @@ pub(super) fn sum_group<S: Lanes, T: Copy>(
 ) -> Vector<S> {
     let (lanes, parts) = (S::F32_LANES, MAX_LANES / S::F32_LANES);
     assert!(group < WIDTH / lanes);
-    let zeros = [Vector::splat(simd, 0.0); MAX_LANES];
-    let mut all = zeros;
-    for part in 0..parts {
-        let mut sums = zeros;
-        for tile in tiles.clone() {
-            for index in 0..lanes {
+    let mut all = [Vector::splat(simd, 0.0); MAX_LANES];
+    for tile in tiles {
+        // Left to itself, the compiler would loop, and keep the sums in memory.
+        macro_rules! unrolled {
+            ($($place:literal)*) => {$(
+                let (part, sample) = ($place / lanes, group * lanes + $place % lanes);
                 for step in 0..WIDTH / MAX_LANES {
-                    sums[index] = add(tile, group * lanes + index, step * parts + part, sums[index]);
+                    all[$place] = add(tile, sample, step * parts + part, all[$place]);
                 }
-            }
+            )*};
         }
-        for index in 0..lanes {
-            all[part * lanes + index] = sums[index];
-        }
+        unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     }
     halve::<S, 2>(halve::<S, 4>(halve::<S, 8>(halve::<S, 16>(all))))[0]
 }

@@ -49,6 +49,11 @@ impl Lanes for pulp::x86::V4 {
     }
 
     #[inline(always)]
+    fn at_least(self, vector: Vector<Self>, floor: Vector<Self>) -> Vector<Self> {
+        Vector { lanes: cast(self.avx512f._mm512_max_ps(cast(floor.lanes), cast(vector.lanes))), ..vector }
+    }
+
+    #[inline(always)]
     fn nonzero(self, numbers: &[f32; 64]) -> u64 {
         let (vectors, mut bits) = (cast::<_, [__m512i; 4]>(*numbers), 0);
         for vector in vectors.into_iter().rev() {
