@@ -10,6 +10,8 @@ mod parameters;
 mod row;
 
 #[cfg(feature = "train")]
+mod forward;
+#[cfg(feature = "train")]
 mod gradient;
 #[cfg(feature = "train")]
 mod network;

@@ -32,46 +32,12 @@ pub struct FusedNetwork {
     first_moment: Parameters,
     second_moment: Parameters,
     steps: u64,
-    pass: Pass,
-    target_pass: Pass,
-    sample: Sample,
-    input_gradient: Matrix,
-}
-
-/// A batch's way through a network.
-#[derive(Clone, Debug, Default)]
-struct Pass {
+    /// As many as the largest batch has needed.
     strips: Vec<Strip>,
+    sample: Sample,
     output: Matrix,
-}
-
-impl Pass {
-    fn forward(
-        &mut self,
-        instructions: InstructionSet,
-        team: Team,
-        parameters: &Parameters,
-        input: &Matrix,
-    ) -> &Matrix {
-        let (architecture, batch) = (&parameters.architecture, input.batch());
-        input.assert_shape("input", architecture.inputs, batch);
-        while self.strips.len() < spans(batch).len() {
-            self.strips.push(Strip::new(instructions, architecture));
-        }
-        self.output.resize(architecture.outputs, batch);
-        let jobs = self.strips.iter_mut().zip(spans(batch));
-        team.for_each(jobs, |(strip, samples)| strip.forward(parameters, input, samples));
-        for strip in &self.strips[..spans(batch).len()] {
-            strip.write_output(&mut self.output);
-        }
-        &self.output
-    }
-
-    /// The strips of the last batch, which `output_gradient` must match.
-    fn strips_for(&mut self, output_gradient: &Matrix) -> &mut [Strip] {
-        output_gradient.assert_shape("output's gradient", self.output.features(), self.output.batch());
-        &mut self.strips[..spans(self.output.batch()).len()]
-    }
+    target_output: Matrix,
+    input_gradient: Matrix,
 }
 
 impl FusedNetwork {
@@ -95,9 +61,10 @@ impl FusedNetwork {
             first_moment: Parameters::new(&state.first_moment),
             second_moment: Parameters::new(&state.second_moment),
             steps: state.steps,
-            pass: Pass::default(),
-            target_pass: Pass::default(),
+            strips: Vec::new(),
             sample: Sample::new(architecture),
+            output: Matrix::default(),
+            target_output: Matrix::default(),
             input_gradient: Matrix::default(),
         })
     }
@@ -106,15 +73,43 @@ impl FusedNetwork {
     fn team_for(&self, batch: usize) -> Team {
         if batch > WIDTH { self.team(batch) } else { Team::ALONE }
     }
+
+    /// Makes sure that there are enough strips for `input`.
+    fn make_room(&mut self, input: &Matrix) {
+        let architecture = &self.weights.architecture;
+        input.assert_shape("input", architecture.inputs, input.batch());
+        while self.strips.len() < spans(input.batch()).len() {
+            self.strips.push(Strip::new(self.instructions, architecture));
+        }
+    }
+
+    /// How many strips the last `forward` used. `output_gradient` must match its output.
+    fn strips_for(&self, output_gradient: &Matrix) -> usize {
+        output_gradient.assert_shape("output's gradient", self.output.features(), self.output.batch());
+        spans(self.output.batch()).len()
+    }
+}
+
+/// Gathers the outputs of the batch that `strips` have just run.
+fn gather<'a>(strips: &[Strip], (features, batch): (usize, usize), output: &'a mut Matrix) -> &'a Matrix {
+    output.resize(features, batch);
+    strips.iter().zip(spans(batch)).for_each(|(strip, samples)| strip.write_output(samples, output));
+    output
 }
 
 impl Network for FusedNetwork {
     fn forward(&mut self, input: &Matrix) -> &Matrix {
-        self.pass.forward(self.instructions, self.team_for(input.batch()), &self.weights, input)
+        self.make_room(input);
+        let (team, jobs) = (self.team_for(input.batch()), self.strips.iter_mut().zip(spans(input.batch())));
+        team.for_each(jobs, |(strip, samples)| strip.forward(&self.weights, input, samples));
+        gather(&self.strips, (self.weights.architecture.outputs, input.batch()), &mut self.output)
     }
 
     fn forward_target(&mut self, input: &Matrix) -> &Matrix {
-        self.target_pass.forward(self.instructions, self.team_for(input.batch()), &self.target, input)
+        self.make_room(input);
+        let (team, jobs) = (self.team_for(input.batch()), self.strips.iter_mut().zip(spans(input.batch())));
+        team.for_each(jobs, |(strip, samples)| strip.forward_aside(&self.target, input, samples));
+        gather(&self.strips, (self.target.architecture.outputs, input.batch()), &mut self.target_output)
     }
 
     fn forward_one(&mut self, input: &[f32]) -> &[f32] {
@@ -122,13 +117,14 @@ impl Network for FusedNetwork {
     }
 
     fn output(&self) -> &Matrix {
-        &self.pass.output
+        &self.output
     }
 
     fn backward(&mut self, input: &Matrix, output_gradient: &Matrix) {
-        input.assert_shape("input", self.weights.architecture.inputs, self.pass.output.batch());
+        input.assert_shape("input", self.weights.architecture.inputs, self.output.batch());
         let team = self.team_for(input.batch());
-        let strips = self.pass.strips_for(output_gradient);
+        let used = self.strips_for(output_gradient);
+        let strips = &mut self.strips[..used];
         team.for_each(strips.iter_mut(), |strip| {
             strip.backward(&self.weights, &self.turned, output_gradient)
         });
@@ -137,7 +133,8 @@ impl Network for FusedNetwork {
 
     fn input_gradient(&mut self, output_gradient: &Matrix, features: Range<usize>) -> &Matrix {
         let team = self.team_for(output_gradient.batch());
-        let strips = self.pass.strips_for(output_gradient);
+        let used = self.strips_for(output_gradient);
+        let strips = &mut self.strips[..used];
         team.for_each(strips.iter_mut(), |strip| {
             strip.backward(&self.weights, &self.turned, output_gradient);
             strip.backward_to_inputs(&self.weights, features.clone());
@@ -152,7 +149,7 @@ impl Network for FusedNetwork {
     fn step(&mut self, learning_rate: f32, target_rate: f32) {
         self.steps = self.steps.saturating_add(1);
         let update = Update::new(self.steps, learning_rate, target_rate);
-        let team = self.team_for(self.pass.output.batch());
+        let team = self.team_for(self.output.batch());
         let copies = self.weights.blocks.iter_mut().zip(&mut self.target.blocks).zip(&mut self.turned);
         let moments = self.first_moment.blocks.iter_mut().zip(&mut self.second_moment.blocks);
         let jobs = self.gradient.blocks.iter().zip(copies).zip(moments);

@@ -1,38 +1,67 @@
 //! Layer normalisation over a strip.
 
 use super::reduce::{groups, sum_group};
-use super::row::{Row, WIDTH};
+use super::row::{Row, WIDTH, spans};
 use super::tile::Tile;
 use crate::nn::architecture::NORM_EPSILON;
 use crate::nn::simd::{InstructionSet, Lanes, Vector, vectorized};
 
-/// One layer's normalisation, with what its backward pass needs to know.
+/// What the backward pass needs to know of one layer's normalisation.
 #[derive(Clone, Debug)]
-pub(super) struct Normalization {
-    /// What is to be normalised. Its unused columns end up holding the mean.
-    pub sums: Vec<Tile>,
-    /// Each sample's mean.
-    means: Row,
+pub(super) struct Spread {
+    /// Each sum, less the mean of its sample.
+    deviations: Vec<[Row; WIDTH]>,
     /// One over each sample's standard deviation.
     scales: Row,
-    /// One over the number of units.
-    share: f32,
 }
 
-impl Normalization {
-    pub fn new(units: usize) -> Self {
-        Self {
-            sums: Tile::covering(units),
-            means: Row::ZERO,
-            scales: Row::ZERO,
-            share: (units as f32).recip(),
+/// Normalises a layer's sums in place, and applies the ReLU.
+pub(super) fn normalize(instructions: InstructionSet, tiles: &mut [Tile], spread: Option<&mut Spread>) {
+    vectorized!(instructions, |simd| normalize_with(simd, tiles, spread));
+}
+
+#[inline(always)]
+fn normalize_with<S: Lanes>(simd: S, tiles: &mut [Tile], mut spread: Option<&mut Spread>) {
+    let (share, mut means, mut scales) = (share(tiles), Row::ZERO, Row::ZERO);
+    for group in groups(simd, tiles) {
+        means.store(group, totals(simd, group, tiles) * share);
+    }
+    // What equals the mean adds nothing to the variance.
+    fill_unused(tiles, &means);
+    for group in groups(simd, tiles) {
+        let squares = sum_group(
+            simd,
+            group,
+            tiles.iter(),
+            #[inline(always)]
+            |tile, sample, vector, sum| {
+                let deviation = tile.rows[sample].load(simd, vector) - means.0[sample];
+                deviation.mul_add(deviation, sum)
+            },
+        );
+        scales.store(group, squares.constant(1.0) / (squares * share + NORM_EPSILON).sqrt());
+    }
+    for (index, tile) in tiles.iter_mut().enumerate() {
+        let mut kept = spread.as_mut().map(|spread| &mut spread.deviations[index]);
+        for (sample, row) in (0..WIDTH).zip(tile.used_mut()) {
+            for vector in 0..WIDTH / S::F32_LANES {
+                let deviation = row.load(simd, vector) - means.0[sample];
+                row.store(vector, (deviation * scales.0[sample]).at_least(0.0));
+                if let Some(kept) = &mut kept {
+                    kept[sample].store(vector, deviation);
+                }
+            }
         }
     }
+    fill_unused(tiles, &Row::ZERO);
+    if let Some(spread) = spread {
+        spread.scales = scales;
+    }
+}
 
-    /// Normalises the sums and applies the ReLU.
-    pub fn forward(&mut self, instructions: InstructionSet, activations: &mut [Tile]) {
-        fill_unused(&mut self.sums, &Row::ZERO);
-        vectorized!(instructions, |simd| self.forward_with(simd, activations));
+impl Spread {
+    pub fn new(units: usize) -> Self {
+        Self { deviations: vec![[Row::ZERO; WIDTH]; spans(units).len()], scales: Row::ZERO }
     }
 
     /// Turns the gradient of the normalised units into that of the sums they were made from.
@@ -40,40 +69,10 @@ impl Normalization {
         vectorized!(instructions, |simd| self.backward_with(simd, activations, gradient));
     }
 
-    #[inline(always)]
-    fn forward_with<S: Lanes>(&mut self, simd: S, activations: &mut [Tile]) {
-        for group in groups(simd, &self.sums) {
-            self.means.store(group, totals(simd, group, &self.sums) * self.share);
-        }
-        // What equals the mean adds nothing to the variance, and ends up as zero.
-        fill_unused(&mut self.sums, &self.means);
-        for group in groups(simd, &self.sums) {
-            let squares = sum_group(
-                simd,
-                group,
-                self.sums.iter(),
-                #[inline(always)]
-                |tile, sample, vector, sum| {
-                    let deviation = tile.rows[sample].load(simd, vector) - self.means.0[sample];
-                    deviation.mul_add(deviation, sum)
-                },
-            );
-            self.scales.store(group, squares.constant(1.0) / (squares * self.share + NORM_EPSILON).sqrt());
-        }
-        for (sums, activations) in self.sums.iter().zip(activations) {
-            for (sample, (sums, activations)) in sums.used().iter().zip(activations.used_mut()).enumerate() {
-                let (mean, scale) = (self.means.0[sample], self.scales.0[sample]);
-                for vector in 0..WIDTH / S::F32_LANES {
-                    activations.store(vector, ((sums.load(simd, vector) - mean) * scale).at_least(0.0));
-                }
-            }
-        }
-    }
-
     /// With `n` the normalised units, `g` becomes `scale * (g - mean(g) - n * mean(g * n))`.
     #[inline(always)]
     fn backward_with<S: Lanes>(&self, simd: S, activations: &[Tile], gradient: &mut [Tile]) {
-        let (mut offsets, mut slopes) = (Row::ZERO, Row::ZERO);
+        let (share, mut offsets, mut slopes) = (share(gradient), Row::ZERO, Row::ZERO);
         for group in groups(simd, gradient) {
             // Wherever `g` is not zero, the activation is `n`.
             let products = sum_group(
@@ -88,22 +87,28 @@ impl Normalization {
                 },
             );
             let scales = self.scales.load(simd, group);
-            offsets.store(group, totals(simd, group, gradient) * scales * -self.share);
-            slopes.store(group, products * scales * scales * -self.share);
+            offsets.store(group, totals(simd, group, gradient) * scales * -share);
+            slopes.store(group, products * scales * scales * -share);
         }
-        for (sums, gradient) in self.sums.iter().zip(&mut *gradient) {
-            for (sample, (sums, gradient)) in sums.used().iter().zip(gradient.used_mut()).enumerate() {
+        for (deviations, gradient) in self.deviations.iter().zip(&mut *gradient) {
+            for (sample, (deviations, gradient)) in deviations.iter().zip(gradient.used_mut()).enumerate() {
                 let (offset, slope) =
                     (Vector::splat(simd, offsets.0[sample]), Vector::splat(simd, slopes.0[sample]));
-                let (mean, scale) = (self.means.0[sample], Vector::splat(simd, self.scales.0[sample]));
+                let scale = Vector::splat(simd, self.scales.0[sample]);
                 for vector in 0..WIDTH / S::F32_LANES {
-                    let correction = (sums.load(simd, vector) - mean).mul_add(slope, offset);
+                    let correction = deviations.load(simd, vector).mul_add(slope, offset);
                     gradient.store(vector, gradient.load(simd, vector).mul_add(scale, correction));
                 }
             }
         }
         fill_unused(gradient, &Row::ZERO);
     }
+}
+
+/// One over the number of features.
+#[inline(always)]
+fn share(tiles: &[Tile]) -> f32 {
+    (tiles.iter().map(|tile| tile.columns).sum::<usize>() as f32).recip()
 }
 
 /// The sum of the features, for each sample of a group.

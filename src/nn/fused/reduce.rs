@@ -50,7 +50,7 @@ pub(super) fn groups<S: Lanes>(_: S, tiles: &[Tile]) -> Range<usize> {
 pub(super) fn sum_group<S: Lanes, T: Copy>(
     simd: S,
     group: usize,
-    tiles: impl Iterator<Item = T> + Clone,
+    tiles: impl Iterator<Item = T>,
     add: impl Fn(T, usize, usize, Vector<S>) -> Vector<S>,
 ) -> Vector<S> {
     let (lanes, parts) = (S::F32_LANES, MAX_LANES / S::F32_LANES);

@@ -3,13 +3,13 @@
 use std::iter::once;
 use std::ops::Range;
 
-use super::normalize::Normalization;
+use super::forward::Forward;
+use super::normalize::Spread;
 use super::parameters::{Block, Parameters};
 use super::product::{Factors, Finish, Product, Start};
 use super::reduce::dot_products;
 use super::row::{Row, WIDTH};
 use super::tile::Tile;
-use super::transpose::transpose;
 use super::turned::Turned;
 use super::usual::Usual;
 use crate::nn::{Architecture, InstructionSet, Matrix};
@@ -20,7 +20,7 @@ use crate::nn::{Architecture, InstructionSet, Matrix};
 #[derive(Clone, Debug)]
 pub(super) struct Strip {
     instructions: InstructionSet,
-    /// Which samples of the batch these are.
+    /// Which samples of the batch the `activations` belong to.
     pub samples: Range<usize>,
     /// The network's inputs, and later their gradient.
     inputs: Vec<Row>,
@@ -33,23 +33,23 @@ pub(super) struct Strip {
     usual: Option<Usual>,
     pub output_gradient: Vec<Row>,
     /// One for each hidden layer, or none.
-    normalizations: Vec<Normalization>,
+    spreads: Vec<Spread>,
 }
 
 impl Strip {
     pub fn new(instructions: InstructionSet, architecture: &Architecture) -> Self {
         let hidden = || architecture.hidden.iter().copied();
-        let tiles = |first| once(first).chain(hidden()).map(Tile::covering).collect();
+        let tiles = || once(architecture.inputs).chain(hidden()).map(Tile::covering).collect();
         Self {
             instructions,
             samples: 0..0,
             inputs: vec![Row::ZERO; architecture.inputs],
-            activations: tiles(architecture.inputs),
+            activations: tiles(),
             outputs: vec![Row::ZERO; architecture.outputs],
-            gradients: tiles(0),
+            gradients: tiles(),
             usual: Usual::new(instructions, architecture),
             output_gradient: vec![Row::ZERO; architecture.outputs],
-            normalizations: hidden().filter(|_| architecture.layer_norm).map(Normalization::new).collect(),
+            spreads: hidden().filter(|_| architecture.layer_norm).map(Spread::new).collect(),
         }
     }
 
@@ -58,64 +58,29 @@ impl Strip {
         self.usual.as_ref().filter(|_| layer + 1 == self.gradients.len())
     }
 
-    /// Runs `samples` of `input` through the network.
+    /// Runs `samples` of `input` through the network, and keeps what a backward pass needs.
     pub fn forward(&mut self, parameters: &Parameters, input: &Matrix, samples: Range<usize>) {
-        if samples.len() != self.samples.len() {
-            let sums = self.normalizations.iter_mut().map(|normalization| &mut normalization.sums);
-            let tiles = self.activations.iter_mut().chain(&mut self.gradients).chain(sums).flatten();
-            tiles.for_each(|tile| tile.samples = samples.len());
-        }
-        self.samples = samples;
-        copy_in(input, &self.samples, &mut self.inputs);
-        for (inputs, tile) in self.inputs.chunks(WIDTH).zip(&mut self.activations[0]) {
-            transpose(self.instructions, inputs, tile.used_mut());
-            tile.find_terms_if_few(self.instructions);
-        }
-        let last = parameters.architecture.hidden.len();
-        for layer in 0..last {
-            self.forward_hidden(parameters.layer(layer), layer);
-        }
-        self.forward_last(parameters.layer(last));
-    }
-
-    fn forward_hidden(&mut self, blocks: &[Block], layer: usize) {
-        let (before, after) = self.activations.split_at_mut(layer + 1);
-        let (inputs, feeds_hidden, outputs) = (&before[layer], after.len() > 1, &mut after[0]);
-        let (sums, finish) = match self.normalizations.get_mut(layer) {
-            Some(normalization) => (&mut normalization.sums, Finish::Keep),
-            None => (&mut *outputs, Finish::Relu),
-        };
-        for (block, output) in blocks.iter().zip(sums) {
-            let (weights, biases) = block.rows.split_at(block.rows.len() - 1);
-            multiply(
-                self.instructions,
-                inputs,
-                weights.chunks(WIDTH),
-                (Start::Each(&biases[0]), finish),
-                output,
-            );
-        }
-        if let Some(normalization) = self.normalizations.get_mut(layer) {
-            normalization.forward(self.instructions, outputs);
-        }
-        if feeds_hidden {
-            find_terms(self.instructions, outputs);
-        }
-    }
-
-    fn forward_last(&mut self, blocks: &[Block]) {
-        dot_products(
-            self.instructions,
-            &self.activations[self.activations.len() - 1],
-            blocks,
-            0,
-            &mut self.outputs,
+        copy_in(input, &samples, &mut self.inputs);
+        let Self { instructions, activations, spreads, inputs, outputs, .. } = self;
+        Forward { instructions: *instructions, parameters, activations, spreads }.run(
+            samples.len(),
+            inputs,
+            outputs,
         );
-        let Block { columns, rows, .. } = &blocks[blocks.len() - 1];
-        for (sums, weights) in self.outputs.iter_mut().zip(rows) {
-            let bias = weights.0[columns.len() - 1];
-            sums.0.iter_mut().for_each(|sum| *sum += bias);
-        }
+        self.samples = samples;
+    }
+
+    /// Runs other samples, and leaves what [`forward`](Self::forward) kept.
+    ///
+    /// It works in the gradients' tiles, which are free between backward passes and likely in the cache.
+    pub fn forward_aside(&mut self, parameters: &Parameters, input: &Matrix, samples: Range<usize>) {
+        copy_in(input, &samples, &mut self.inputs);
+        let Self { instructions, gradients: activations, inputs, outputs, .. } = self;
+        Forward { instructions: *instructions, parameters, activations, spreads: &mut [] }.run(
+            samples.len(),
+            inputs,
+            outputs,
+        );
     }
 
     /// Carries the outputs' gradient back to the sums of every hidden layer.
@@ -128,14 +93,13 @@ impl Strip {
             } else {
                 self.backward_hidden(&turned[parameters.places(layer)], layer);
             }
-            match self.normalizations.get(layer - 1) {
-                // This spreads the gradient over the idle units too, and leaves no zeros.
-                Some(normalization) => normalization.backward(
-                    self.instructions,
-                    &self.activations[layer],
-                    &mut self.gradients[layer],
-                ),
-                None if layer > 1 => find_terms(self.instructions, &mut self.gradients[layer]),
+            let gradient = &mut self.gradients[layer];
+            match self.spreads.get(layer - 1) {
+                // This reaches the idle units too, and leaves no zeros.
+                Some(spread) => spread.backward(self.instructions, &self.activations[layer], gradient),
+                None if layer > 1 => {
+                    gradient.iter_mut().for_each(|tile| _ = tile.find_terms(self.instructions))
+                }
                 None => {}
             }
         }
@@ -146,7 +110,7 @@ impl Strip {
         for ((tile, activations), block) in wanted.iter_mut().zip(&self.activations[layer]).zip(blocks) {
             let finish = Finish::WhereActive(&activations.rows);
             Product { finish, ..Product::of(factors, &block.rows, tile.columns) }
-                .write(self.instructions, tile.used_mut());
+                .write(self.instructions, tile.rewrite(activations.samples));
         }
         if let Some(usual) = &mut self.usual {
             usual.take_from(wanted, &self.output_gradient[0], blocks);
@@ -160,16 +124,11 @@ impl Strip {
         {
             let weights = turned.iter().map(|turned| turned.for_inputs(index));
             let start = usual.map_or(Start::ZERO, |usual| {
-                usual.carry_back(weights.clone(), tile);
+                usual.carry_back(weights.clone(), tile.columns, tile.rewrite(activations.samples));
                 Start::Outputs
             });
-            multiply(
-                self.instructions,
-                &after[0],
-                weights,
-                (start, Finish::WhereActive(&activations.rows)),
-                tile,
-            );
+            let ends = (start, Finish::WhereActive(&activations.rows));
+            tile.set_to_product(self.instructions, &after[0], weights, ends);
         }
     }
 
@@ -192,37 +151,13 @@ impl Strip {
         }
     }
 
-    pub fn write_output(&self, output: &mut Matrix) {
-        copy_out(&self.outputs, &self.samples, output);
+    /// Writes the outputs of the last forward pass of either kind, which was of these `samples`.
+    pub fn write_output(&self, samples: Range<usize>, output: &mut Matrix) {
+        copy_out(&self.outputs, &samples, output);
     }
 
     pub fn write_input_gradient(&self, features: Range<usize>, gradient: &mut Matrix) {
         copy_out(&self.inputs[features], &self.samples, gradient);
-    }
-}
-
-/// Multiplies the samples by a matrix that has a run of rows for each of their tiles.
-fn multiply<'a>(
-    instructions: InstructionSet,
-    tiles: &[Tile],
-    matrix: impl Iterator<Item = &'a [Row]>,
-    (start, finish): (Start<'_>, Finish<'_>),
-    output: &mut Tile,
-) {
-    for (index, (tile, rows)) in tiles.iter().zip(matrix).enumerate() {
-        let product = Product {
-            terms: tile.terms.as_ref(),
-            start: start.for_part(index),
-            finish: if index + 1 == tiles.len() { finish } else { Finish::Keep },
-            ..Product::of(Factors::RowPerOutput(&tile.rows), rows, output.columns)
-        };
-        product.write(instructions, output.used_mut());
-    }
-}
-
-fn find_terms(instructions: InstructionSet, tiles: &mut [Tile]) {
-    for tile in tiles {
-        tile.find_terms(instructions);
     }
 }
 

@@ -1,6 +1,6 @@
-//! Up to 64 features of up to 64 samples, and the two ways to multiply by them.
+//! Up to 64 features of up to 64 samples, and the ways to multiply by them.
 
-use super::product::{Factors, Product, Start};
+use super::product::{Factors, Finish, Product, Start};
 use super::row::{Row, WIDTH, spans};
 use super::terms::Terms;
 use crate::nn::InstructionSet;
@@ -34,6 +34,31 @@ impl Tile {
         &mut self.rows[..self.samples]
     }
 
+    /// The rows of `samples` new samples, to be written. What was known of the old ones is forgotten.
+    pub fn rewrite(&mut self, samples: usize) -> &mut [Row] {
+        (self.samples, self.terms) = (samples, None);
+        self.used_mut()
+    }
+
+    /// Becomes the samples in `tiles` times a matrix that has a run of rows for each tile.
+    pub fn set_to_product<'a>(
+        &mut self,
+        instructions: InstructionSet,
+        tiles: &[Self],
+        matrix: impl Iterator<Item = &'a [Row]>,
+        (start, finish): (Start<'_>, Finish<'_>),
+    ) {
+        for (index, (tile, rows)) in tiles.iter().zip(matrix).enumerate() {
+            let product = Product {
+                terms: tile.terms.as_ref(),
+                start: start.for_part(index),
+                finish: if index + 1 == tiles.len() { finish } else { Finish::Keep },
+                ..Product::of(Factors::RowPerOutput(&tile.rows), rows, self.columns)
+            };
+            product.write(instructions, self.rewrite(tile.samples));
+        }
+    }
+
     /// Lets products skip the zeros. It must be called again after each change.
     pub fn find_terms(&mut self, instructions: InstructionSet) -> &Terms {
         self.terms.insert(Terms::find(instructions, &self.rows[..self.samples], self.columns))
@@ -42,7 +67,7 @@ impl Tile {
     /// Like [`find_terms`](Self::find_terms) if most numbers are zero, as in a long one-hot code.
     pub fn find_terms_if_few(&mut self, instructions: InstructionSet) {
         let numbers = self.samples * self.columns;
-        if self.columns < MIN_SEARCHED_COLUMNS || 2 * self.find_terms(instructions).count() > numbers {
+        if self.columns >= MIN_SEARCHED_COLUMNS && 2 * self.find_terms(instructions).count() > numbers {
             self.terms = None;
         }
     }

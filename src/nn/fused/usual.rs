@@ -46,18 +46,20 @@ impl Usual {
         }
     }
 
-    /// Sets `output` to this part times a matrix that has a run of rows for each tile.
-    pub fn carry_back<'a>(&self, matrix: impl Iterator<Item = &'a [Row]>, output: &mut Tile) {
+    /// Sets `outputs` to this part times a matrix that has `columns` columns, and a run of rows for each tile.
+    pub fn carry_back<'a>(
+        &self,
+        matrix: impl Iterator<Item = &'a [Row]>,
+        columns: usize,
+        outputs: &mut [Row],
+    ) {
         let mut carried = [Row::ZERO];
         for (usual, rows) in self.weights.chunks(1).zip(matrix) {
-            Product {
-                start: Start::Outputs,
-                ..Product::of(Factors::RowPerOutput(usual), rows, output.columns)
-            }
-            .write(self.instructions, &mut carried);
+            Product { start: Start::Outputs, ..Product::of(Factors::RowPerOutput(usual), rows, columns) }
+                .write(self.instructions, &mut carried);
         }
-        Product::of(Factors::RowPerInput(slice::from_ref(&self.slopes)), &carried, output.columns)
-            .write(self.instructions, output.used_mut());
+        Product::of(Factors::RowPerInput(slice::from_ref(&self.slopes)), &carried, columns)
+            .write(self.instructions, outputs);
     }
 
     /// What [`Tile::correlate`] adds to `sums`, for this part of the `index`th tile.
