@@ -70,10 +70,9 @@ impl Experience {
     /// The mean number of non-accepting steps in a complete demonstrated segment, if there is one.
     pub(crate) fn demonstrated_segment_length(&self) -> Option<f32> {
         let (mut total, mut segments, mut length) = (0_u64, 0_u64, 0);
-        for made in self.demonstrations.ids().map(|id| self.demonstrations.move_from(id)) {
-            match made.map(|made| {
-                Edge::new(&self.ldba, made.automaton_state, made.next_label, made.terminated).arrival
-            }) {
+        for id in self.demonstrations.ids() {
+            let edge = self.demonstrations.move_from(id).map(|made| self.edge(made.automaton_state, made));
+            match edge.map(|edge| edge.arrival) {
                 Some(Arrival::Ordinary) => length += 1,
                 None | Some(Arrival::Violated) => length = 0,
                 Some(_) => (total, segments, length) = (total + length, segments + u64::from(length > 0), 0),
@@ -122,13 +121,17 @@ impl Experience {
         let moves = (start.id..).map_while(move |id| self.replay(start).move_from(id));
         // Most moves end as the one before did, and need no new walk through the automaton.
         let mut last: Option<(Label, Edge)> = None;
-        moves.map(move |Move { next_label, terminated, .. }| {
-            let known = last.filter(|&(label, _)| label == next_label && !terminated).map(|(_, edge)| edge);
-            let edge =
-                known.unwrap_or_else(|| Edge::new(&self.ldba, start.automaton_state, next_label, terminated));
-            last = Some((next_label, edge));
+        moves.map(move |made| {
+            let known = last.filter(|&(label, _)| label == made.next_label && !made.terminated);
+            let edge = known.map_or_else(|| self.edge(start.automaton_state, made), |(_, edge)| edge);
+            last = Some((made.next_label, edge));
             edge
         })
+    }
+
+    #[inline]
+    fn edge(&self, from: usize, made: Move<'_>) -> Edge {
+        Edge::new(&self.ldba, from, made.next_label, made.terminated)
     }
 
     fn replay(&self, row: Row) -> &Replay {

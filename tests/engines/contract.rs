@@ -85,6 +85,27 @@ fn no_shape_keeps_a_trace_of_a_batch_of_nan() {
 }
 
 #[test]
+fn the_target_copy_leaves_no_trace_between_a_forward_and_a_backward_pass() {
+    for (weights, batch) in cases() {
+        let inputs = weights.architecture().inputs;
+        let (input, mut poison) = (normal(inputs, batch, 1), Matrix::zeros(inputs, 130));
+        poison.fill(f32::NAN);
+        for (name, mut network) in networks(&weights) {
+            let (output, target) = (network.forward(&input).clone(), network.forward_target(&input).clone());
+            let mut gradients = Vec::new();
+            for between in [&Matrix::zeros(inputs, 0), &poison, &Matrix::zeros(inputs, 2)] {
+                network.forward(&input);
+                network.forward_target(between);
+                network.backward(&input, &output);
+                gradients.push(network.gradient());
+                assert_eq!(network.forward_target(&input), &target, "{name}");
+            }
+            assert!(gradients.is_sorted_by(PartialEq::eq), "{name}");
+        }
+    }
+}
+
+#[test]
 fn an_empty_batch_has_no_outputs_and_a_zero_gradient() {
     let (input, gradient) = (Matrix::zeros(5, 0), Matrix::zeros(3, 0));
     for (name, mut network) in networks(&weights(true)) {

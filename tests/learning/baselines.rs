@@ -2,28 +2,24 @@
 
 use tiloil::agent::TrainError;
 use tiloil::method::MethodError;
-use tiloil::policy::Verdict;
 use tiloil::{Demonstrations, ProductMdp, TiLoIL};
 
 use crate::config;
 use crate::line::{Line, PATROL};
 
-fn verdict(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) -> Verdict {
+/// Fails with the verdict, unless the policy satisfies the formula with this many visits.
+fn learn(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) -> Result<(), String> {
     let product = ProductMdp::new(Line::default(), formula).unwrap();
     let config = config(&format!("{changes} steps=10000 stop.visits={visits}"));
-    TiLoIL::new(product, demonstrations, config).unwrap().train().unwrap().verdict
-}
-
-#[track_caller]
-fn assert_learns(changes: &str, formula: &str, demonstrations: &Demonstrations, visits: f64) {
-    let verdict = verdict(changes, formula, demonstrations, visits);
-    assert!(verdict.is_satisfying() && verdict.episodes.visits >= visits, "{changes}: {verdict}");
+    let verdict = TiLoIL::new(product, demonstrations, config).unwrap().train().unwrap().verdict;
+    let has_learned = verdict.is_satisfying() && verdict.episodes.visits >= visits;
+    if has_learned { Ok(()) } else { Err(format!("{changes}: {verdict}")) }
 }
 
 #[test]
 fn those_that_read_the_formula_patrol_without_demonstrations() {
     for method in ["lcer", "drl2", "cycler"] {
-        assert_learns(&format!("method={method}"), PATROL, &Demonstrations::default(), 4.0);
+        learn(&format!("method={method}"), PATROL, &Demonstrations::default(), 4.0).unwrap();
     }
 }
 
@@ -33,7 +29,7 @@ fn those_that_copy_moves_repeat_a_demonstrated_lap() {
     let lap = (0..4_i8).map(|step| -step).chain(-4..=4).map(|fifths| [0.0, 0.19 * f32::from(fifths)]);
     let lap = Demonstrations::new([lap]).unwrap();
     for method in ["sqil", "bc"] {
-        assert_learns(&format!("method={method}"), PATROL, &lap, 2.0);
+        learn(&format!("method={method}"), PATROL, &lap, 2.0).unwrap();
     }
 }
 
@@ -41,7 +37,7 @@ fn those_that_copy_moves_repeat_a_demonstrated_lap() {
 fn those_that_match_states_go_to_a_goal_and_rest_there() {
     let rest = Demonstrations::new([(0..60_u8).map(|step| [0.0, f32::from(step.min(8)) / 10.0])]).unwrap();
     for method in ["gail", "pwil"] {
-        assert_learns(&format!("method={method}"), "GF right & G!edge", &rest, 45.0);
+        learn(&format!("method={method}"), "GF right & G!edge", &rest, 45.0).unwrap();
     }
 }
 
@@ -50,8 +46,7 @@ fn each_half_of_the_printed_method_learns_a_sequence_on_most_seeds() {
     for method in ["no-segment", "no-stage"] {
         let learns = |seed: &u64| {
             let changes = format!("method={method} seed={seed}");
-            let verdict = verdict(&changes, "F(left & XF right)", &Line::default().demonstration(), 45.0);
-            verdict.is_satisfying() && verdict.episodes.visits >= 45.0
+            learn(&changes, "F(left & XF right)", &Line::default().demonstration(), 45.0).is_ok()
         };
         assert!((0..8).filter(learns).count() > 4, "{method}");
     }

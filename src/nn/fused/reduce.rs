@@ -3,9 +3,6 @@
 //! Every sum has [`MAX_LANES`] parts, which are added by halves. So the order of the additions, and
 //! with it the rounding, is the same on vectors of any width.
 
-// Indices with constant bounds unroll, which keeps a square of vectors in registers.
-#![allow(clippy::needless_range_loop)]
-
 use std::ops::Range;
 
 use super::parameters::Block;
@@ -81,4 +78,39 @@ fn halve<S: Lanes, const PARTS: usize>(mut square: Square<S>) -> Square<S> {
         square[index] = low + high;
     }
     square
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::learner::Generator;
+
+    /// The order that every width must follow: 16 running sums, then halves.
+    fn in_order(numbers: impl Iterator<Item = f32>) -> f32 {
+        let mut parts = [0.0; MAX_LANES];
+        numbers.enumerate().for_each(|(place, number)| parts[place % MAX_LANES] += number);
+        for half in [8, 4, 2, 1] {
+            (0..half).for_each(|place| parts[place] += parts[place + half]);
+        }
+        parts[0]
+    }
+
+    #[test]
+    fn every_width_adds_in_the_same_order() {
+        let (rng, mut tiles) = (&mut Generator::seed_from_u64(0), Tile::covering(2 * WIDTH));
+        for row in tiles.iter_mut().flat_map(|tile| tile.rewrite(WIDTH)) {
+            row.0.fill_with(|| rng.random_range(-1.0..1.0));
+        }
+        // Products with 1 are exact, whether or not they are fused.
+        let ones = vec![Block { layer: 0, columns: 0..WIDTH, rows: vec![Row([1.0; WIDTH])] }; 2];
+        let expected: [f32; WIDTH] =
+            std::array::from_fn(|sample| in_order(tiles.iter().flat_map(|tile| tile.rows[sample].0)));
+        for instructions in InstructionSet::available() {
+            let mut sums = [Row::ZERO];
+            dot_products(instructions, &tiles, &ones, 0, &mut sums);
+            assert_eq!(sums[0].0, expected, "{instructions}");
+        }
+    }
 }
