@@ -15,12 +15,21 @@ pub(super) struct Critics {
     target_rate: f32,
     #[serde(skip)]
     each: [Matrix; 2],
+    #[serde(skip)]
+    slope: Matrix,
 }
 
 impl Critics {
     pub(super) fn new(networks: [Box<dyn Network>; 2], config: &SacConfig) -> Self {
         let SacConfig { bounded_values: bounded, pessimistic, target_rate, .. } = *config;
-        Self { networks, bounded, pessimistic, target_rate, each: Default::default() }
+        Self {
+            networks,
+            bounded,
+            pessimistic,
+            target_rate,
+            each: Default::default(),
+            slope: Matrix::default(),
+        }
     }
 
     pub(super) fn networks(&self) -> [&dyn Network; 2] {
@@ -71,10 +80,38 @@ impl Critics {
 
     /// The gradient of that same objective in the continuous action, which is the input rows `action`.
     pub(super) fn slope(&mut self, input: &Matrix, action: Range<usize>) -> &Matrix {
+        if self.pessimistic { self.slope_of_lower(input, action) } else { self.slope_in_turns(input, action) }
+    }
+
+    /// Each critic takes every second sample. On average that is their mean's slope, at half the cost.
+    fn slope_in_turns(&mut self, input: &Matrix, action: Range<usize>) -> &Matrix {
+        for (turn, share) in self.each.iter_mut().enumerate() {
+            share.resize(input.features(), (turn..input.batch()).step_by(2).len());
+            for (all, share) in input.rows().zip(share.rows_mut()) {
+                share.iter_mut().zip(all[turn..].chunks(2)).for_each(|(mine, pair)| *mine = pair[0]);
+            }
+        }
+        self.side_by_side(input, |network, each| {
+            let batch = network.forward(each).batch();
+            each.resize(1, batch);
+            each.fill(1.0);
+            let slope = network.input_gradient(each, action.clone());
+            each.clone_from(slope);
+        });
+        self.slope.resize(action.len(), input.batch());
+        for (turn, share) in self.each.iter().enumerate() {
+            for (all, share) in self.slope.rows_mut().zip(share.rows()) {
+                share.iter().zip(all[turn..].chunks_mut(2)).for_each(|(mine, pair)| pair[0] = *mine);
+            }
+        }
+        &self.slope
+    }
+
+    fn slope_of_lower(&mut self, input: &Matrix, action: Range<usize>) -> &Matrix {
         self.side_by_side(input, |network, each| each.clone_from(network.forward(input)));
         let [first, second] = &mut self.each;
         for (first, second) in first.row_mut(0).iter_mut().zip(second.row_mut(0)) {
-            *first = if self.pessimistic { f32::from(*first <= *second) } else { 0.5 };
+            *first = f32::from(*first <= *second);
             *second = 1.0 - *first;
         }
         self.side_by_side(input, |network, each| {
@@ -115,5 +152,32 @@ fn to_values(output: &Matrix, bounded: bool, values: &mut Matrix) {
     values.clone_from(output);
     if bounded {
         values.rows_mut().for_each(math::sigmoid);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::{Architecture, Engine, Layer, Weights};
+
+    /// The slopes at `actions` for the critics `Q = 2 max(a, 0)` and `Q = 6 max(a, 0)`.
+    fn slopes(pessimistic: bool, actions: &[f32]) -> Vec<f32> {
+        let networks = [2.0, 6.0].map(|slope| {
+            let shape = Architecture { inputs: 1, hidden: vec![1], outputs: 1, layer_norm: false };
+            let layers = [1.0, slope].map(|weight| Layer { weight: vec![weight], bias: vec![0.0] });
+            Engine::default().build(Weights::from_layers(shape, layers.into()).unwrap()).unwrap()
+        });
+        let mut critics = Critics::new(networks, &SacConfig { pessimistic, ..SacConfig::default() });
+        let mut input = Matrix::zeros(1, actions.len());
+        input.row_mut(0).copy_from_slice(actions);
+        critics.slope(&input, 0..1).row(0).to_vec()
+    }
+
+    #[test]
+    fn the_actor_climbs_the_lower_critic_or_each_in_turn() {
+        let actions = [1.0, 1.0, -1.0, 1.0, 1.0];
+        assert_eq!(slopes(true, &actions), [2.0, 2.0, 0.0, 2.0, 2.0]);
+        assert_eq!(slopes(false, &actions), [2.0, 6.0, 0.0, 6.0, 2.0]);
+        assert_eq!(slopes(false, &actions[..1]), [2.0]);
     }
 }
