@@ -10,7 +10,7 @@ pub enum NameError {
     /// A name is not in the list.
     #[error(
         "unknown proposition {name:?}{} (the known ones are {known:?})",
-        nearest.as_ref().map(|nearest| format!("; did you mean {nearest:?}?")).unwrap_or_default()
+        nearest.as_ref().map_or_default(|nearest| format!("; did you mean {nearest:?}?"))
     )]
     Unknown { name: String, nearest: Option<String>, known: Vec<String> },
     /// A list holds a name twice.

@@ -46,6 +46,6 @@ pub enum RecordingError {
 impl RecordingError {
     pub(super) fn check_size(count: usize, steps: usize) -> Result<(), Self> {
         let fits = count.saturating_mul(steps.saturating_add(1)) <= MAX_STATES;
-        fits.then_some(()).ok_or(Self::TooLarge { count, steps })
+        fits.ok_or(Self::TooLarge { count, steps })
     }
 }

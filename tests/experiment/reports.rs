@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -115,7 +116,7 @@ fn text_stays_text_in_every_file() {
 fn a_sweep_without_results_has_a_report_and_other_folders_have_none() {
     let folder = folder_with("", &[task("one")], &[UNFINISHED]);
     assert!(Report::read(&folder).unwrap().write(&folder).unwrap().is_file());
-    assert!(matches!(Report::read(tempdir().unwrap()), Err(SweepError::NoSweep { .. })));
+    assert_matches!(Report::read(tempdir().unwrap()).err(), Some(SweepError::NoSweep { .. }));
     fs::write(folder.path().join("sweep.json"), "[{").unwrap();
     assert!(Report::read(&folder).err().unwrap().to_string().contains("sweep.json"));
 }

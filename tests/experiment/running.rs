@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::tempdir;
@@ -121,5 +122,5 @@ fn a_folder_with_someone_else_s_report_is_refused() {
     let folder = tempdir().unwrap();
     std::fs::write(folder.path().join("report.md"), "mine").unwrap();
     let error = runner(&tiny(GRID), folder.path(), 1).run(|_, _| ()).unwrap_err();
-    assert!(matches!(error, SweepError::Taken { .. }), "{error}");
+    assert_matches!(error, SweepError::Taken { .. });
 }

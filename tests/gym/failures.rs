@@ -1,5 +1,6 @@
 //! A child that raises, prints, dies or hangs.
 
+use std::assert_matches;
 use std::time::{Duration, Instant};
 
 use tiloil::Environment;
@@ -84,7 +85,7 @@ fn a_hang_inside_c_is_ended() {
 fn a_hang_at_the_start_is_ended_but_an_idle_child_is_not() {
     let mut idle = impatient().open(Script::new("").file()).unwrap();
     let opened = impatient().open(Script::new("hang_holding_the_lock(None)").file());
-    assert!(matches!(opened, Err(GymError::Unresponsive { .. })));
+    assert_matches!(opened.err(), Some(GymError::Unresponsive { .. }));
     assert!(idle.reset(0).is_ok());
 }
 

@@ -1,5 +1,6 @@
 //! The paper's robots.
 
+use std::assert_matches;
 use std::f32::consts::TAU;
 use std::process::Command;
 use std::time::Instant;
@@ -30,7 +31,7 @@ fn the_robots_are_described_without_python() {
     for task in robots {
         assert!(ltl::translate(task.formula, &task.propositions()).is_ok(), "{}", task.name);
         assert!(task.scene().is_none());
-        assert!(matches!(task.expert_runs(1, 1, 0), Err(RecordingError::NoExpert)));
+        assert_matches!(task.expert_runs(1, 1, 0), Err(RecordingError::NoExpert));
     }
 }
 

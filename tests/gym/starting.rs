@@ -1,5 +1,6 @@
 //! Interpreters and files that are not as they should be.
 
+use std::assert_matches;
 use std::fs;
 
 use tiloil::Environment;
@@ -53,7 +54,7 @@ fn a_missing_simulator_gets_the_install_command() {
     assert!(assert_fails_with(opened, "lacks the package `gymnasium`").ends_with(INSTALL.trim_end()));
 
     let opened = Script::new("import a_package_of_my_own").open();
-    assert!(matches!(opened, Err(GymError::Exception { traceback }) if traceback.contains("of_my_own")));
+    assert_matches!(opened.err(), Some(GymError::Exception { traceback }) if traceback.contains("of_my_own"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! No rival is a straw man: each learns a task that suits it.
 
+use std::assert_matches;
+
 use tiloil::agent::TrainError;
 use tiloil::method::MethodError;
 use tiloil::{Demonstrations, ProductMdp, TiLoIL};
@@ -58,6 +60,6 @@ fn imitation_of_nothing_is_refused() {
         let product = ProductMdp::new(Line::default(), PATROL).unwrap();
         let refusal =
             TiLoIL::new(product, &Demonstrations::default(), config(&format!("method={method}"))).err();
-        assert!(matches!(refusal, Some(TrainError::Method(MethodError::NeedsDemonstrations))), "{method}");
+        assert_matches!(refusal, Some(TrainError::Method(MethodError::NeedsDemonstrations)), "{method}");
     }
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use tiloil::ldba::{Label, Ldba, LdbaBuilder, LdbaError};
 
 use crate::support::automaton;
@@ -30,8 +32,8 @@ fn a_faulty_automaton_is_refused_with_its_state() {
     ] {
         assert_eq!(builder.build(), Err(expected));
     }
-    assert!(matches!(stabilising().accepting(usize::MAX).build(), Err(LdbaError::Limit(_))));
-    assert!(matches!(stabilising().edge(0, &[("x", true)], 1).build(), Err(LdbaError::Name(_))));
+    assert_matches!(stabilising().accepting(usize::MAX).build(), Err(LdbaError::Limit(_)));
+    assert_matches!(stabilising().edge(0, &[("x", true)], 1).build(), Err(LdbaError::Name(_)));
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::fs;
 
 use rand::RngExt;
@@ -123,7 +124,7 @@ fn an_exploding_subset_construction_is_refused() {
         "HOA: v1 Start: 0 AP: 2 \"a\" \"b\" Acceptance: 1 Inf(0) --BODY--
          State: 0 [t] 0 [0] 1 {chain} State: 40 {{0}} [1] 40 --END--"
     );
-    assert!(matches!(Ldba::from_hoa(&text), Err(HoaError::Limit(_))));
+    assert_matches!(Ldba::from_hoa(&text), Err(HoaError::Limit(_)));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use tiloil::{
     ldba::{LimitExceeded, Limits},
     ltl::{LtlError, Translator},
@@ -22,7 +24,7 @@ fn the_deepest_allowed_formulas_fit_the_stack_of_a_thread() {
     assert_eq!(automaton(&("X".repeat(200) + "a")).state_count(), 203);
     // Each pair of parentheses holds five levels of operators.
     let tall = "(".repeat(199) + "a" + &" U a & b xor b | a <-> a)".repeat(199);
-    assert!(matches!(Translator::new().translate(&tall), Ok(_) | Err(LtlError::Limit(_))));
+    assert_matches!(Translator::new().translate(&tall), Ok(_) | Err(LtlError::Limit(_)));
     assert_eq!(automaton(&repeated("F[0:190] p#", " | ", 5)).state_count(), 193);
 }
 
@@ -38,7 +40,7 @@ fn an_explosion_is_refused_by_the_limit_that_it_meets() {
         assert_eq!(refusal(&text), LtlError::Limit(limit));
     }
     assert!(refusal(&repeated("p#", " & ", 65)).to_string().contains("65 propositions pass the limit of 64"));
-    assert!(matches!(refusal(&"a & ".repeat(300_000)), LtlError::TooLong { .. }));
+    assert_matches!(refusal(&"a & ".repeat(300_000)), LtlError::TooLong { .. });
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use tiloil::{
     ldba::NameError,
     ltl::{self, LtlError, Translator},
@@ -100,7 +102,7 @@ fn a_syntax_error_names_the_character_and_what_was_expected() {
         ("X[two] a", 2, "such as `[3]`"),
     ] {
         let error = Translator::new().parse(text).unwrap_err();
-        assert!(matches!(error, LtlError::Syntax { position: at, .. } if at == position), "{text}: {error}");
+        assert_matches!(error, LtlError::Syntax { position: at, .. } if at == position, "{text}: {error}");
         assert!(error.to_string().contains(expected), "{text}: {error}");
     }
 }
@@ -111,7 +113,7 @@ fn an_unknown_proposition_comes_with_the_nearest_name() {
         [("G!stairs & F dor", 14, "door"), ("GFdsek", 1, "desk"), ("F 'Door'", 3, "door")]
     {
         let error = ltl::translate(text, &["desk", "door", "stairs"]).unwrap_err();
-        assert!(matches!(error, LtlError::Proposition { position: at, .. } if at == position), "{error}");
+        assert_matches!(error, LtlError::Proposition { position: at, .. } if at == position);
         assert!(error.to_string().contains(&format!("did you mean \"{meant}\"?")), "{error}");
     }
 }

@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::fs;
 use std::time::Duration;
 
@@ -38,13 +39,13 @@ fn a_new_run_overwrites_nothing() {
 
     drop(first.record(corridor().agent()).unwrap());
     let again = RunFolder::new(first.path()).with_note("try", "second").record(corridor().agent());
-    assert!(matches!(again, Err(FolderError::Taken { .. })));
+    assert_matches!(again.err(), Some(FolderError::Taken { .. }));
     assert_eq!(RunFolder::open(first.path()).unwrap().note("try"), None);
 
     let own = second.path().join("settings.toml");
     fs::write(&own, "# mine").unwrap();
-    assert!(matches!(second.record(corridor().agent()), Err(FolderError::Taken { path }) if path == own));
-    assert!(matches!(RunFolder::new(&own).record(corridor().agent()), Err(FolderError::Taken { .. })));
+    assert_matches!(second.record(corridor().agent()).err(), Some(FolderError::Taken { path }) if path == own);
+    assert_matches!(RunFolder::new(&own).record(corridor().agent()).err(), Some(FolderError::Taken { .. }));
     assert_eq!(fs::read_to_string(own).unwrap(), "# mine");
 }
 
@@ -54,7 +55,7 @@ fn two_runs_cannot_share_a_folder() {
     let first = RunFolder::new(root.path()).record(corridor().agent()).unwrap();
     let folder = RunFolder::open(root.path()).unwrap();
     let resume = || folder.record(folder.checkpoint().unwrap().resume(corridor()).unwrap());
-    assert!(matches!(resume(), Err(FolderError::Busy { .. })));
+    assert_matches!(resume().err(), Some(FolderError::Busy { .. }));
     drop(first);
     assert!(resume().is_ok());
 }
@@ -62,10 +63,10 @@ fn two_runs_cannot_share_a_folder() {
 #[test]
 fn what_is_missing_is_named() {
     let root = tempdir().unwrap();
-    assert!(matches!(RunFolder::open(root.path()), Err(FolderError::NoRun { .. })));
+    assert_matches!(RunFolder::open(root.path()), Err(FolderError::NoRun { .. }));
     let folder = RunFolder::new(root.path());
     drop(folder.record(corridor().agent()).unwrap());
-    assert!(matches!(folder.policy(), Err(FolderError::Unfinished { .. })));
+    assert_matches!(folder.policy(), Err(FolderError::Unfinished { .. }));
 }
 
 #[test]

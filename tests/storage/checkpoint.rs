@@ -1,5 +1,6 @@
 //! Stopping a run and going on with it.
 
+use std::assert_matches;
 use std::ops::ControlFlow;
 
 use rand::{RngExt, SeedableRng};
@@ -65,7 +66,7 @@ fn saving_in_mid_episode_is_refused() {
     let ((_folder, path), mut agent) = (scratch("checkpoint"), Kind::Table.agent());
     agent.step().unwrap();
     assert!(!agent.is_between_episodes());
-    assert!(matches!(agent.save_checkpoint(&path).unwrap_err().fault, Fault::MidEpisode));
+    assert_matches!(agent.save_checkpoint(&path).unwrap_err().fault, Fault::MidEpisode);
     assert!(!path.exists());
 }
 
@@ -74,8 +75,8 @@ fn a_finished_run_can_be_extended_but_not_shortened() {
     let ((_folder, path), kind) = (scratch("checkpoint"), Kind::Continuous);
     kind.trained_for(STEPS).save_checkpoint(&path).unwrap();
     let with_steps = |steps| Checkpoint::load(&path).unwrap().with_steps(steps);
-    assert!(matches!(with_steps(STEPS - 1), Err(ResumeError::Budget { taken: STEPS, .. })));
-    assert!(matches!(with_steps(u64::MAX), Err(ResumeError::Setting(_))));
+    assert_matches!(with_steps(STEPS - 1).err(), Some(ResumeError::Budget { taken: STEPS, .. }));
+    assert_matches!(with_steps(u64::MAX).err(), Some(ResumeError::Setting(_)));
 
     let mut agent = with_steps(2 * STEPS).unwrap().resume(kind.yard()).unwrap();
     assert_eq!((agent.budget(), agent.config().steps), (2 * STEPS, Some(2 * STEPS)));
@@ -153,7 +154,7 @@ fn a_diverged_run_does_not_replace_a_good_checkpoint() {
     let copy = path.with_extension("reckless");
     std::fs::write(&copy, reseal(bytes)).unwrap();
     let mut reckless = kind.resume(&copy);
-    assert!(matches!(reckless.train(), Err(TrainError::Diverged(_))));
+    assert_matches!(reckless.train(), Err(TrainError::Diverged(_)));
 
     assert!(reckless.save_checkpoint(&path).unwrap_err().to_string().contains("not finite"));
     assert_eq!(kind.resume(&path).current_policy(), good.current_policy());
@@ -164,5 +165,5 @@ fn a_later_version_asks_for_an_upgrade() {
     let (_folder, path) = scratch("checkpoint");
     let bytes = [b"tiloil checkpoint\n", &99_u32.to_le_bytes()[..], b"anything", &[0; 4]].concat();
     std::fs::write(&path, reseal(bytes)).unwrap();
-    assert!(matches!(Checkpoint::load(&path).err().unwrap().fault, Fault::Newer { found: 99, .. }));
+    assert_matches!(Checkpoint::load(&path).err().unwrap().fault, Fault::Newer { found: 99, .. });
 }

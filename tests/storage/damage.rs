@@ -1,5 +1,6 @@
 //! Files that are not what was saved.
 
+use std::assert_matches;
 use std::path::Path;
 
 use tiloil::Policy;
@@ -37,9 +38,9 @@ fn a_file_cut_short_or_added_to_is_called_damaged() {
     let (_folder, path) = scratch("file");
     for (bytes, load) in files() {
         for length in places(bytes.len()) {
-            assert!(matches!(refusal(load, &path, &bytes[..length]), Fault::Damaged), "at {length}");
+            assert_matches!(refusal(load, &path, &bytes[..length]), Fault::Damaged, "at {length}");
         }
-        assert!(matches!(refusal(load, &path, &[&bytes[..], b"\n"].concat()), Fault::Damaged));
+        assert_matches!(refusal(load, &path, &[&bytes[..], b"\n"].concat()), Fault::Damaged);
     }
 }
 
@@ -78,7 +79,7 @@ fn a_missing_file_or_a_folder_cannot_be_read_or_written() {
     std::fs::create_dir(&inner).unwrap();
     for path in [missing, inner] {
         for (_, load) in files() {
-            assert!(matches!(load(&path).unwrap().fault, Fault::Read(_)));
+            assert_matches!(load(&path).unwrap().fault, Fault::Read(_));
         }
         for error in
             [agent.save_checkpoint(&path), agent.current_policy().save(&path)].map(Result::unwrap_err)

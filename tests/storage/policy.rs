@@ -1,5 +1,7 @@
 //! The policy file, and the controller that comes out of it.
 
+use std::assert_matches;
+
 use safetensors::SafeTensors;
 use serde_json::{Value, json};
 use tiloil::storage::Fault;
@@ -111,7 +113,7 @@ fn another_environment_is_refused_with_the_difference() {
 #[test]
 fn a_later_version_asks_for_an_upgrade_whatever_else_has_changed() {
     let bytes = with_header_value(&trained(Kind::Table).to_bytes().unwrap(), "", json!({ "version": 99 }));
-    assert!(matches!(Policy::from_bytes(&bytes), Err(Fault::Newer { found: 99, .. })));
+    assert_matches!(Policy::from_bytes(&bytes), Err(Fault::Newer { found: 99, .. }));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What holds for every task.
 
+use std::assert_matches;
+
 use tiloil::check::{Fault, Options, check};
 use tiloil::tasks::{self, RecordingError};
 
@@ -58,8 +60,8 @@ fn demonstrations_follow_from_their_seed_and_grow_by_appending() {
 fn no_demonstrations_are_none_and_too_many_are_refused() {
     let task = tasks::find("carlo").unwrap();
     assert!(task.demonstrations(0, 0).unwrap().episodes().is_empty());
-    assert!(matches!(task.demonstrations(usize::MAX, 0), Err(RecordingError::TooLarge { .. })));
-    assert!(matches!(task.expert_runs(1, usize::MAX, 0), Err(RecordingError::TooLarge { .. })));
+    assert_matches!(task.demonstrations(usize::MAX, 0), Err(RecordingError::TooLarge { .. }));
+    assert_matches!(task.expert_runs(1, usize::MAX, 0), Err(RecordingError::TooLarge { .. }));
 }
 
 /// The violations and mean visits of the expert.

@@ -76,7 +76,7 @@ pub fn demos(Demos { paths, environment, goal, reading }: Demos) -> Result<Reply
         Some(source) => Some(demos.coverage(&source.join(&goal)?.0)?),
         None => None,
     };
-    let text = format!("{account}\n\n{}", coverage.as_ref().map(Coverage::to_string).unwrap_or_default());
+    let text = format!("{account}\n\n{}", coverage.as_ref().map_or_default(Coverage::to_string));
     let episodes = demos.episodes().iter().map(Ends::of).collect();
     Reply::new(text, DemosJson { episodes, account: &account, coverage: coverage.as_ref() })
 }

@@ -76,7 +76,7 @@ impl Table {
         {
             writer.write_record(record).expect("all rows have the same fields");
         }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        String::from_utf8_lossy_owned(writer.into_inner().unwrap_or_default())
     }
 
     pub fn json(&self) -> Vec<Map<String, Value>> {
